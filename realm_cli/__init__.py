@@ -1,0 +1,1 @@
+"""Answer questions over a folder of documents with a local model that pauses to search."""

@@ -1,0 +1,1 @@
+"""The commands and the live view: the only code that knows typer and rich."""

@@ -1,0 +1,83 @@
+"""What the commands share: options, the two output streams, and how a fault ends a run."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from realm_cli.errors import RealmError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+EXIT_NOTHING_FOUND = 1
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+IndexOption = Annotated[
+    Path | None, typer.Option("--index", metavar="DIR", help="Use this index in place of the nearest .realm.")
+]
+
+# Control characters (but for tab and newline), direction overrides, and the bytes of ill-encoded file names.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that never reads markup, and is plain when piped or under NO_COLOR."""
+    import os
+
+    from rich.console import Console
+
+    terminal = False if os.environ.get("NO_COLOR") else None
+    return Console(
+        stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True, force_terminal=terminal
+    )
+
+
+def styled(text: object, style: str = "") -> "Text":
+    """Text that is safe to print, whoever wrote it: it cannot steer the terminal."""
+    from rich.text import Text
+
+    return Text(_UNPRINTABLE.sub("\ufffd", str(text).replace("\r\n", "\n")), style)
+
+
+def short_path(path: Path | str) -> str:
+    """A path as the user would type it from here."""
+    path = Path(path)
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value, default=str))
+
+
+def print_error(error: RealmError, as_json: bool) -> None:
+    if as_json:
+        print_json({"error": error.message, "hint": error.hint})
+    else:
+        console(stderr=True).print(styled("error: ", "bold red") + styled(" ".join(str(error).splitlines())))
+
+
+@contextmanager
+def reported_errors(as_json: bool) -> Iterator[None]:
+    """Turn a fault into one line (or `{error, hint}`) and exit status 2, and Ctrl-C into status 130."""
+    try:
+        yield
+    except RealmError as error:
+        print_error(error, as_json)
+        raise typer.Exit(EXIT_ERROR) from error
+    except BrokenPipeError:
+        raise  # the reader has gone, as with `| head`; typer ends quietly
+    except OSError as error:
+        cause = f"{error.strerror}: {error.filename}." if error.filename else f"{error}."
+        print_error(RealmError(cause, "Check the path, its permissions and the free disk space."), as_json)
+        raise typer.Exit(EXIT_ERROR) from error
+    except KeyboardInterrupt:
+        print_error(RealmError("Interrupted.", "Finished work is kept."), as_json)
+        raise typer.Exit(EXIT_INTERRUPTED) from None

@@ -1,0 +1,56 @@
+"""Progress bars and notices on standard error."""
+
+from typing import Self
+
+from rich.filesize import decimal
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+
+from realm_cli.cli.common import console, styled
+from realm_cli.progress import Reporter
+
+
+class TerminalReporter(Reporter):
+    """Draws bars on a terminal. Elsewhere it prints a line when a task begins and at each further tenth."""
+
+    def __init__(self) -> None:
+        self._console = console(stderr=True)
+        self._bars = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TextColumn("{task.fields[amount]}"),
+            TimeRemainingColumn(),
+            console=self._console,
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._tasks: dict[str, TaskID] = {}
+        self._tenths: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._tasks:
+            self._bars.stop()
+
+    def notice(self, message: str) -> None:
+        self._console.print(styled(message, "yellow"))
+
+    def progress(self, task: str, done: int, total: int | None, *, in_bytes: bool = False) -> None:
+        spell = decimal if in_bytes else "{:,}".format
+        amount = f"{spell(done)} of {spell(total)}" if total else ""
+        if self._console.is_terminal:
+            self._draw(task, done, total, amount)
+        elif self._tenths.get(task) != (tenth := 10 * done // total if total else 0):
+            self._tenths[task] = tenth
+            self._console.print(styled(f"{task} {amount}".strip()))
+
+    def _draw(self, task: str, done: int, total: int | None, amount: str) -> None:
+        if task not in self._tasks:
+            self._bars.start()
+            self._tasks[task] = self._bars.add_task(styled(task).plain, total=total, amount=amount)
+        self._bars.update(self._tasks[task], completed=done, total=total, amount=amount)
+        if done == total:
+            self._bars.remove_task(self._tasks.pop(task))
+            if not self._tasks:
+                self._bars.stop()

@@ -1,0 +1,132 @@
+"""Settings, and the places where realm keeps things."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, get_args
+
+import platformdirs
+import tomli
+
+from realm_cli.errors import RealmError
+
+INDEX_NAME = ".realm"
+SETTINGS_NAME = "realm.toml"
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str | None = None  # None: the user has not chosen one
+    embedder: str | None = None  # None: the one that the index was built with, or else the default
+    reranker: str = DEFAULT_RERANKER
+    strategy: str = "realm"
+    hops: int = 1
+    think: bool = True
+    threshold: float = 0.5
+    max_pauses: int = 3
+    max_thinking: int = 768
+    context: int = 4096
+
+
+_TYPES = {field.name: (get_args(field.type) or (field.type,))[0] for field in fields(Settings)}
+_TYPE_NAMES = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+_RANGES = {
+    "hops": (0, 4),
+    "threshold": (0, 1),
+    "max_pauses": (0, 50),
+    "max_thinking": (0, 100_000),
+    "context": (2048, 262_144),
+}
+_SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
+
+
+def user_settings_file() -> Path:
+    return (_home() or platformdirs.user_config_path("realm", appauthor=False)) / SETTINGS_NAME
+
+
+def cache_directory() -> Path:
+    """Where models are kept. Everything in it can be fetched or made again."""
+    return home / "cache" if (home := _home()) else platformdirs.user_cache_path("realm", appauthor=False)
+
+
+def locate_index(named: Path | str | None = None) -> Path:
+    """The index that was named, or else the nearest one above; if there is none, where one would be made."""
+    if named := named or os.environ.get("REALM_INDEX"):
+        directory = Path(named).expanduser().resolve()
+        return directory / INDEX_NAME if (directory / INDEX_NAME).is_dir() else directory
+    here = Path.cwd()
+    candidates = (folder / INDEX_NAME for folder in (here, *here.parents))
+    return next((found for found in candidates if found.is_dir()), here / INDEX_NAME)
+
+
+def load_settings(index_directory: Path, **flags: Any) -> Settings:
+    """Flags win over variables, those over the file beside the index, and that over the user's own file."""
+    values: dict[str, Any] = {}
+    for file in (user_settings_file(), index_directory.parent / SETTINGS_NAME):
+        values |= _checked(_read_file(file), f"in {file}")
+    for name in _TYPES:
+        if text := os.environ.get(variable := f"REALM_{name.upper()}"):
+            values |= _checked({name: _parse_variable(name, text)}, f"in {variable}")
+    values |= _checked({name: value for name, value in flags.items() if value is not None}, "as given")
+    return Settings(**values)
+
+
+def save_user_setting(name: str, value: str | None) -> None:
+    """Set one value in the user's own file, or with None remove it. Their comments and layout stay."""
+    import tomlkit
+
+    file = user_settings_file()
+    _read_file(file)  # a broken file is reported, not overwritten
+    document = tomlkit.parse(_file_text(file) if file.is_file() else "")
+    if value is None:
+        document.pop(name, None)
+    else:
+        document[name] = value
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(tomlkit.dumps(document), encoding="utf-8")
+
+
+def _home() -> Path | None:
+    return Path(home).expanduser() if (home := os.environ.get("REALM_HOME")) else None
+
+
+def _file_text(file: Path) -> str:
+    return file.read_text(encoding="utf-8-sig")
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    if not file.is_file():
+        return {}
+    try:
+        values = tomli.loads(_file_text(file))
+    except (tomli.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise RealmError(
+            f"{file} is not valid TOML in UTF-8: {error}.", 'Write one setting a line, as in model = "small".'
+        ) from error
+    return {name.lower().replace("-", "_"): value for name, value in values.items()}
+
+
+def _parse_variable(name: str, text: str) -> Any:
+    try:
+        return _SWITCHES[text.lower()] if _TYPES[name] is bool else _TYPES[name](text)
+    except (KeyError, ValueError):
+        return text  # the type check names the fault
+
+
+def _checked(values: Mapping[str, Any], origin: str) -> Mapping[str, Any]:
+    for name, value in values.items():
+        if name not in _TYPES:
+            close = difflib.get_close_matches(name, _TYPES, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(_TYPES)}."
+            raise RealmError(f"There is no setting {name!r} ({origin}).", hint)
+        kind = _TYPES[name]
+        if type(value) is not kind and (kind, type(value)) != (float, int):
+            raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be {_TYPE_NAMES[kind]}.")
+        if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
+            low, high = _RANGES[name]
+            raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be from {low} to {high}.")
+    return values

@@ -1,0 +1,1 @@
+"""From a folder to passages that know their place in their file."""

@@ -1,0 +1,1 @@
+"""Running question files and comparing strategies."""

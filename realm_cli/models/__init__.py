@@ -1,0 +1,1 @@
+"""Language models and encoders: finding, fetching and running them."""

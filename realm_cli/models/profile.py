@@ -1,0 +1,23 @@
+"""A language model as the rest of realm needs to know it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 0.0  # 0 is greedy
+    top_p: float = 1.0
+    top_k: int = 20
+
+
+GREEDY = Sampling()
+# Qwen's and DeepSeek's advice for their thinking models, which loop when decoded greedily.
+THINKING = Sampling(temperature=0.6, top_p=0.95, top_k=20)
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    name: str  # as answers name it
+    path: Path  # a GGUF file on disk
+    sampling: Sampling | None = None  # None: THINKING for a thinking model, GREEDY for any other

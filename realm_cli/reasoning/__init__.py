@@ -1,0 +1,1 @@
+"""The loop that reasons, pauses, searches and cites."""

@@ -1,0 +1,1 @@
+"""Finding passages and cutting them down to evidence, with no language model."""

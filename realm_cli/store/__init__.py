@@ -1,0 +1,1 @@
+"""What lives in `.realm/`: SQLite, the neighbour graph and traces."""
