@@ -1,0 +1,89 @@
+"""Words as the full-text table knows them, and its queries. No text is ever FTS5 syntax."""
+
+import json
+import math
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Collection, Iterable
+
+# Scripts written without spaces: Thai, kana, Han, and Hangul, whose particles cling to their words.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLUS_PLUS = re.compile(r"(?<=[a-z])\+\+")
+_SHARP = re.compile(r"(?<=\b[a-z])#(?!\w)")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "’": "'"})
+
+_COLUMN_WEIGHTS = "1.0, 2.0, 1.0"  # file name, heading, body
+
+
+def fold(text: str) -> str:
+    """Without case, accents or width, so that text typed in any way compares equal."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def searchable(text: str) -> str:
+    """The form that is stored and queried. It is part of the index format: changing it needs a migration.
+
+    Each letter of an unspaced script becomes a token, so that a word of any length is found as a phrase.
+    """
+    spelled = _SHARP.sub("sharp", _PLUS_PLUS.sub("plusplus", fold(text)))
+    return _UNSPACED_LETTER.sub(r" \g<0> ", spelled)
+
+
+def phrase(text: str) -> str:
+    """An expression that matches these words in this order."""
+    tokens = re.sub(r'["\x00\ud800-\udfff]', " ", searchable(text))
+    return f'"{tokens}"'
+
+
+def any_of(texts: Iterable[str]) -> str:
+    return f"({' OR '.join(map(phrase, texts)) or phrase('')})"
+
+
+def all_of(*expressions: str) -> str:
+    return f"({' AND '.join(expressions)})"
+
+
+def in_heading(text: str) -> str:
+    return f"({{name heading}}: {phrase(text)})"
+
+
+class FullText:
+    """BM25 over the passages, optionally within some files. Good for one state of the index."""
+
+    def __init__(
+        self, connection: sqlite3.Connection, passage_count: int, file_ids: Collection[int] | None = None
+    ) -> None:
+        self._connection = connection
+        self._passage_count = passage_count
+        self._files = None if file_ids is None else json.dumps(list(file_ids))
+        self._frequencies: dict[str, int] = {}
+
+    def ranked(self, expression: str, limit: int) -> list[tuple[int, float]]:
+        """Passage ids and their scores, best (highest) first."""
+        # The unary plus keeps SQLite from running the match once for each passage of the chosen files.
+        within = "AND +rowid IN (SELECT id FROM passages WHERE file_id IN (SELECT value FROM json_each(:files)))"
+        rows = self._connection.execute(
+            f"SELECT rowid, -bm25(passage_text, {_COLUMN_WEIGHTS}) AS score FROM passage_text"
+            f" WHERE passage_text MATCH :expression {within if self._files else ''}"
+            " ORDER BY score DESC, rowid LIMIT :limit",
+            {"expression": expression, "files": self._files, "limit": limit},
+        )
+        return [(passage_id, score) for passage_id, score in rows]
+
+    def frequency(self, text: str) -> int:
+        """How many passages of the whole index hold this phrase."""
+        if text not in self._frequencies:
+            query = "SELECT count(*) FROM passage_text WHERE passage_text MATCH ?"
+            self._frequencies[text] = self._connection.execute(query, (phrase(text),)).fetchone()[0]
+        return self._frequencies[text]
+
+    def rarity(self, text: str) -> float:
+        """Inverse document frequency, scaled to run from 0 (everywhere) to 1 (in one passage or none)."""
+        total = self._passage_count + 1
+        return math.log(total / max(self.frequency(text), 1)) / math.log(max(total, 2))
