@@ -1,0 +1,114 @@
+"""`realm index`: read folders into the index, and keep it in step with them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from realm_cli.cli.common import (
+    IndexOption,
+    JsonOption,
+    console,
+    print_json,
+    reported_errors,
+    short_path,
+    styled,
+)
+from realm_cli.config import load_settings, locate_index
+from realm_cli.errors import RealmError
+from realm_cli.progress import Reporter
+
+if TYPE_CHECKING:
+    from realm_cli.store.sync import SkippedFile, SyncSummary
+
+_MOST_SKIPS_SHOWN = 20
+
+
+def index(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="PATH...", readable=False, help="Folders or files. With none, refresh the known ones."
+        ),
+    ] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Read only matching files. Remembered.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave out matching files. Remembered.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Drop these folders from the index.")] = False,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Read and embed everything again.")] = False,
+    embedder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A sentence-transformers model, by name or path.")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep following changes until Ctrl-C.")] = False,
+    as_json: JsonOption = False,
+    index_directory: IndexOption = None,
+) -> None:
+    """Read folders into the index. Run it again to take in what has changed."""
+    from realm_cli.cli.reporter import TerminalReporter
+    from realm_cli.store.removal import remove_folders
+    from realm_cli.store.sync import sync_folders
+
+    with reported_errors(as_json):
+        if remove and (include or exclude or rebuild or embedder or watch):
+            raise RealmError("--remove takes only the folders to drop.", "Run it on its own.")
+        if watch and as_json:
+            raise RealmError(
+                "--watch never ends, so it has no one JSON object to print.", "Drop one of the two."
+            )
+        directory = locate_index(index_directory)
+        settings = load_settings(directory, embedder=embedder)
+        with TerminalReporter() as reporter:
+            if remove:
+                summary = remove_folders(directory, paths or (), reporter)
+            else:
+                summary = sync_folders(
+                    directory,
+                    paths or (),
+                    embedder=settings.embedder,
+                    reranker=settings.reranker,
+                    include=include or (),
+                    exclude=exclude or (),
+                    rebuild=rebuild,
+                    reporter=reporter,
+                )
+            if as_json:
+                print_json(asdict(summary))
+                return
+            _print_summary(summary, summary.skipped, directory)
+            if watch:
+                _follow(directory, summary, reporter)
+
+
+def _follow(directory: Path, last: "SyncSummary", reporter: Reporter) -> None:
+    from realm_cli.store.watch import watch_folders
+
+    console(stderr=True).print("Watching for changes. Ctrl-C stops.")
+    try:
+        for summary in watch_folders(directory, reporter):
+            seen = set(last.skipped)
+            newly_skipped = [file for file in summary.skipped if file not in seen]
+            if summary.changed or newly_skipped:
+                _print_summary(summary, newly_skipped, directory)
+            last = summary
+    except KeyboardInterrupt:
+        return  # the usual way to stop, so no error
+
+
+def _print_summary(summary: "SyncSummary", skipped: Sequence["SkippedFile"], directory: Path) -> None:
+    warnings = console(stderr=True)
+    for file in skipped[:_MOST_SKIPS_SHOWN]:
+        warnings.print(styled("skipped ", "yellow") + styled(f"{short_path(file.path)}: {file.reason}"))
+    if len(skipped) > _MOST_SKIPS_SHOWN:
+        warnings.print(f"... and {len(skipped) - _MOST_SKIPS_SHOWN:,} more; realm status lists them all.")
+    console().print(
+        styled(
+            f"Files: {summary.added:,} added, {summary.updated:,} updated, {summary.removed:,} removed, "
+            f"{summary.unchanged:,} unchanged, {len(summary.skipped):,} skipped. "
+            f"Passages in {short_path(directory)}: {summary.passages:,}."
+        )
+    )

@@ -1,0 +1,184 @@
+"""Reading an index, also while another process writes it."""
+
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from realm_cli.config import DEFAULT_EMBEDDER
+from realm_cli.documents.passage import Passage
+from realm_cli.store import database
+from realm_cli.store.folders import Folder, FolderTree, load_folders
+from realm_cli.store.records import decode_passage
+from realm_cli.store.stamps import stamp_if_unchanged
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from realm_cli.store.neighbours import Neighbours
+
+
+@dataclass(frozen=True)
+class StoredPassage:
+    id: int
+    file_id: int
+    vector_id: int  # passages with the same heading and text share it
+    ordinal: int  # its position in the file, from 0
+    path: Path
+    relative: str  # within its indexed folder, with forward slashes
+    passage: Passage
+
+
+class Index:
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory.resolve()
+        self._lock = threading.RLock()
+        self._folders: dict[int | None, Folder] = {}
+        self._tree = FolderTree()
+        self._neighbours: Neighbours | None = None
+        self._connect()
+
+    @classmethod
+    def open(cls, directory: Path) -> Self:
+        return cls(directory)
+
+    def close(self) -> None:
+        self._neighbours = None
+        self.connection.close()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Everything read inside sees one state of the index. Other threads wait their turn."""
+        with self._lock, database.explained_faults(self.directory):
+            if self.connection.in_transaction:
+                yield
+                return
+            if self._file_identity() != self._identity:
+                stale = self.connection
+                self._connect()
+                stale.close()
+            self.connection.execute("BEGIN")
+            try:
+                self._notice_writes()
+                yield
+            finally:
+                self.connection.rollback()
+
+    @property
+    def embedder_name(self) -> str:
+        with self.snapshot():
+            return database.read_meta(self.connection, "embedder") or DEFAULT_EMBEDDER
+
+    def require_embedder(self, name: str | None) -> None:
+        with self.snapshot():
+            database.require_embedder(self.connection, name)
+
+    def folders(self) -> list[Folder]:
+        with self.snapshot():
+            return list(self._folders.values())
+
+    def files(self) -> list[tuple[int, str]]:
+        with self.snapshot():
+            query = "SELECT id, relative FROM files WHERE skip_reason IS NULL ORDER BY id"
+            return self.connection.execute(query).fetchall()
+
+    def passage_count(self) -> int:
+        with self.snapshot():
+            return int(self.connection.execute("SELECT count(*) FROM passages").fetchone()[0])
+
+    def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
+        """In the order asked for, without those that have been deleted."""
+        wanted = [int(passage_id) for passage_id in ids]
+        rows = self._select("passages.id IN (SELECT value FROM json_each(?))", json.dumps(wanted))
+        found = {stored.id: stored for stored in rows}
+        return [found[passage_id] for passage_id in wanted if passage_id in found]
+
+    def passages_of(self, file_id: int) -> list[StoredPassage]:
+        return self._select("file_id = ? ORDER BY ordinal", file_id)
+
+    def file_at(self, path: Path) -> int | None:
+        with self.snapshot():
+            file_id = self._file_named(Path(os.path.normpath(path.absolute())))
+            if file_id is None:
+                with suppress(OSError, RuntimeError, ValueError):  # a link's target can be any text
+                    file_id = self._file_named(path.resolve())
+            return file_id
+
+    def has_changed(self, path: Path) -> bool:
+        """Whether the file has been edited, or has gone, since it was indexed."""
+        with self.snapshot():
+            query = "SELECT stamp, digest FROM files WHERE id = ?"
+            row = self.connection.execute(query, (self.file_at(path),)).fetchone()
+        return row is None or stamp_if_unchanged(path, *row) is None
+
+    def vectors(self, vector_ids: Iterable[int]) -> "np.ndarray":
+        from realm_cli.store.vectors import load_vectors
+
+        with self.snapshot():
+            return load_vectors(self.connection, list(vector_ids))
+
+    def nearest(self, vector: "np.ndarray", limit: int, file_ids: Collection[int] | None = None) -> list[int]:
+        """Passage ids, best first, one for each vector. With `file_ids`, an exact search of those files."""
+        from realm_cli.store.neighbours import Neighbours
+
+        if limit <= 0:
+            return []
+        with self.snapshot():
+            self._neighbours = self._neighbours or Neighbours(self.connection, self.directory)
+            if file_ids is None:
+                return self._neighbours.nearest(vector, limit)
+            return self._neighbours.nearest_within(vector, limit, file_ids)
+
+    def _connect(self) -> None:
+        self.connection: sqlite3.Connection
+        self.connection, self._sees_writes = database.connect_to_read(self.directory)
+        self._identity = self._file_identity()
+        self._data_version = None
+
+    def _file_identity(self) -> tuple[int, int] | None:
+        """Changes when the connection has to be made again: the index was deleted or replaced, say."""
+        try:
+            status = (self.directory / database.DATABASE_NAME).stat()
+        except FileNotFoundError:
+            return None
+        return status.st_ino, 0 if self._sees_writes else status.st_mtime_ns
+
+    def _notice_writes(self) -> None:
+        (data_version,) = self.connection.execute("PRAGMA data_version").fetchone()
+        if data_version != self._data_version:
+            self._folders = {folder.id: folder for folder in load_folders(self.connection, self.directory)}
+            self._tree = FolderTree(self._folders.values())
+            self._neighbours = None
+            self._data_version = data_version
+
+    def _file_named(self, path: Path) -> int | None:
+        if not (folder := next(iter(self._tree.holding(path)), None)):
+            return None
+        row = self.connection.execute(
+            "SELECT id FROM files WHERE folder_id = ? AND raw_relative = ? AND skip_reason IS NULL",
+            (folder.id, os.fsencode(path.relative_to(folder.base).as_posix())),
+        ).fetchone()
+        return row[0] if row else None
+
+    def _select(self, condition: str, value: object) -> list[StoredPassage]:
+        with self.snapshot():
+            rows = self.connection.execute(
+                f"""SELECT passages.id, file_id, vector_id, ordinal, folder_id, raw_relative, relative,
+                    heading, text, details
+                FROM passages JOIN files ON files.id = file_id WHERE {condition}""",
+                (value,),
+            )
+            found = []
+            for passage_id, file_id, vector_id, ordinal, folder_id, raw_relative, relative, *parts in rows:
+                path = self._folders[folder_id].base / os.fsdecode(raw_relative)
+                try:
+                    passage = decode_passage(*parts)
+                except (ValueError, TypeError) as error:
+                    raise database.DamagedIndexError(self.directory, "a passage is garbled") from error
+                found.append(StoredPassage(passage_id, file_id, vector_id, ordinal, path, relative, passage))
+            return found

@@ -1,0 +1,51 @@
+"""The tables, as numbered migrations. A released migration is never edited: add the next one."""
+
+FULL_TEXT_TABLE = """CREATE VIRTUAL TABLE passage_text
+    USING fts5(name, heading, body, tokenize='porter unicode61 remove_diacritics 2')"""
+
+# Paths are BLOBs because a file's name need not be valid UTF-8. AUTOINCREMENT keeps an id from being
+# used twice, so an id held by a search, or by an old graph file, never comes to mean something else.
+_FIRST_TABLES = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+    """CREATE TABLE folders (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        absolute BLOB NOT NULL,
+        from_index BLOB NOT NULL,
+        is_file INTEGER NOT NULL,
+        is_mount INTEGER NOT NULL,
+        include TEXT NOT NULL,
+        exclude TEXT NOT NULL
+    )""",
+    """CREATE TABLE files (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        folder_id INTEGER NOT NULL REFERENCES folders,
+        raw_relative BLOB NOT NULL,
+        relative TEXT NOT NULL,
+        stamp TEXT NOT NULL,
+        digest BLOB NOT NULL,
+        reader_version INTEGER NOT NULL,
+        skip_reason TEXT,
+        retry INTEGER NOT NULL,
+        UNIQUE (folder_id, raw_relative)
+    )""",
+    """CREATE TABLE vectors (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        digest BLOB NOT NULL UNIQUE,
+        vector BLOB NOT NULL
+    )""",
+    """CREATE TABLE passages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        file_id INTEGER NOT NULL REFERENCES files,
+        ordinal INTEGER NOT NULL,
+        vector_id INTEGER NOT NULL REFERENCES vectors,
+        heading TEXT NOT NULL,
+        text TEXT NOT NULL,
+        details TEXT NOT NULL,
+        UNIQUE (file_id, ordinal)
+    )""",
+    "CREATE INDEX passages_by_vector ON passages (vector_id)",
+    FULL_TEXT_TABLE,
+)
+
+# Migration N is entry N - 1; `PRAGMA user_version` holds the number of the last one applied.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES,)

@@ -1,0 +1,81 @@
+"""What an index holds."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from realm_cli.store.folders import FolderTree
+from realm_cli.store.index import Index
+from realm_cli.store.listing import MISSING
+from realm_cli.store.sync import SkippedFile
+
+
+@dataclass(frozen=True)
+class FolderStatus:
+    path: Path
+    missing: bool
+    files: int  # without those of the named folders inside it
+    passages: int
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class IndexStatus:
+    index: Path
+    folders: tuple[FolderStatus, ...]
+    files: int
+    passages: int
+    bytes: int
+    embedder: str
+    skipped: tuple[SkippedFile, ...]
+
+
+def index_status(index: Index) -> IndexStatus:
+    files: Counter[Path] = Counter()
+    passages: Counter[Path] = Counter()
+    skipped = []
+    with index.snapshot():
+        embedder = index.embedder_name
+        by_id = {folder.id: folder for folder in index.folders()}
+        tree = FolderTree(by_id.values())
+        rows = index.connection.execute(
+            """SELECT folder_id, raw_relative, skip_reason,
+                (SELECT count(*) FROM passages WHERE file_id = files.id)
+            FROM files"""
+        )
+        for folder_id, raw_relative, skip_reason, count in rows:
+            owner = by_id[folder_id]
+            if skip_reason is None:
+                if tree.below(owner.path):
+                    owner = tree.holding(owner.base / os.fsdecode(raw_relative))[-1]
+                files[owner.path] += 1
+                passages[owner.path] += count
+            elif skip_reason != MISSING:  # each folder says whether it is missing now
+                skipped.append(SkippedFile(owner.base / os.fsdecode(raw_relative), skip_reason))
+    folders = tuple(
+        FolderStatus(
+            path,
+            folder.is_missing or not os.path.lexists(path),
+            files[path],
+            passages[path],
+            folder.include,
+            folder.exclude,
+        )
+        for path, folder in sorted(tree.by_path.items())
+    )
+    skipped.sort(key=lambda file: file.path)
+    size = _size(index.directory)
+    return IndexStatus(
+        index.directory, folders, files.total(), passages.total(), size, embedder, tuple(skipped)
+    )
+
+
+def _size(directory: Path) -> int:
+    total = 0
+    for file in directory.iterdir():
+        with suppress(FileNotFoundError):  # a writer is replacing it
+            total += file.stat().st_size
+    return total

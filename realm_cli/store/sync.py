@@ -1,0 +1,170 @@
+"""Bringing an index into step with its folders."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from realm_cli.config import DEFAULT_EMBEDDER
+from realm_cli.progress import Reporter
+from realm_cli.store import database
+from realm_cli.store.changes import Changes
+from realm_cli.store.database import DamagedIndexError, NoIndexError, read_meta, transaction, write_meta
+from realm_cli.store.directory import require_usable, writer_lock
+from realm_cli.store.folders import FolderTree, load_folders, save_folder
+from realm_cli.store.ingest import Ingester
+from realm_cli.store.listing import MISSING
+from realm_cli.store.rebuild import require_within_reach, salvage, start_afresh
+from realm_cli.store.records import delete_file, hand_over_files, store_file
+from realm_cli.store.targets import Targets, choose_targets, outermost_paths
+from realm_cli.store.upkeep import finish_write
+
+if TYPE_CHECKING:
+    from realm_cli.models.encoders import Embedder
+
+
+@dataclass(frozen=True)
+class SkippedFile:
+    path: Path
+    reason: str
+
+
+@dataclass(frozen=True)
+class SyncSummary:
+    added: int = 0  # files, like the next three
+    updated: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    passages: int = 0  # in the whole index
+    skipped: tuple[SkippedFile, ...] = ()
+
+    @property
+    def changed(self) -> int:
+        return self.added + self.updated + self.removed
+
+
+def sync_folders(
+    directory: Path,
+    paths: Sequence[Path] = (),
+    *,
+    embedder: str | None = None,
+    reranker: str | None = None,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    rebuild: bool = False,
+    retry: bool = True,
+    reporter: Reporter | None = None,
+) -> SyncSummary:
+    """Index `paths`, or with none refresh every known folder.
+
+    `reranker` is made ready for the searches to come. With `retry` off, a skipped file is read again only
+    if it has changed, even when its fault might have passed.
+    """
+    directory = directory.resolve()
+    reporter = reporter or Reporter()
+    choose = partial(choose_targets, directory, paths=paths, include=include, exclude=exclude)
+    load = cache(partial(_load_embedder, reporter=reporter))
+    require_usable(directory)
+    if not _exists(directory, embedder, rebuild, can_create=bool(paths)):
+        choose([])  # a wrong path or embedder leaves no empty index behind
+        load(database.embedder_identity(embedder or DEFAULT_EMBEDDER))
+    with writer_lock(directory), database.explained_faults(directory):
+        if rebuild or not _exists(directory, embedder, rebuild, can_create=True):
+            known, recorded, is_sound = salvage(directory)
+            targets = choose(known)
+            if is_sound:
+                require_within_reach(targets.tree)
+            targets.scopes = outermost_paths(targets.tree)
+            name = database.embedder_identity(embedder or recorded or DEFAULT_EMBEDDER)
+            connection = start_afresh(directory, known, is_sound, name, load(name).dimensions)
+        else:
+            connection, targets = database.connect(directory), None
+        with closing(connection):
+            targets = targets or choose(load_folders(connection, directory))
+            name = str(read_meta(connection, "embedder"))
+            summary = _sync(connection, directory, targets, partial(load, name), retry, reporter)
+            if reranker and summary.passages:
+                _prepare_reranker(connection, reranker, summary, reporter)
+            return summary
+
+
+def _exists(directory: Path, embedder: str | None, rebuild: bool, can_create: bool) -> bool:
+    """Also refuses an index that must not be written, before anything in its directory is touched."""
+    try:
+        with database.explained_faults(directory), closing(database.connect(directory)) as connection:
+            if not rebuild:
+                database.require_embedder(connection, embedder)
+            if read_meta(connection, "embedder") is None:
+                raise NoIndexError(directory)  # its first run was stopped at the very start
+    except (NoIndexError, DamagedIndexError) as error:
+        if not can_create or (isinstance(error, DamagedIndexError) and not rebuild):
+            raise
+        return isinstance(error, DamagedIndexError)
+    return True
+
+
+def _sync(
+    connection: sqlite3.Connection,
+    directory: Path,
+    targets: Targets,
+    load_embedder: Callable[[], "Embedder"],
+    retry: bool,
+    reporter: Reporter,
+) -> SyncSummary:
+    tree = _record_folders(connection, directory, targets.tree)
+    for path in set(outermost_paths(tree)).difference(targets.scopes):
+        if tree.by_path[path].is_missing:
+            reporter.notice(f"{path}: {MISSING}. To drop it: realm index --remove {path}")
+    changes = Changes()
+    for scope in targets.scopes:
+        changes.survey(connection, tree, scope, directory, retry)
+    with transaction(connection):  # deletions come first, so that a stopped run has no text that is gone
+        for record in changes.to_delete:
+            delete_file(connection, record)
+        for folder, record in changes.to_skip:
+            store_file(connection, folder, record)
+        connection.executemany("UPDATE files SET stamp = ? WHERE id = ?", changes.to_restamp)
+    with Ingester(connection, load_embedder, reporter) as ingester:
+        ingester.ingest(changes.to_read)
+    finish_write(connection, directory, reporter)
+    skipped = targets.empty | changes.skipped | ingester.skipped
+    return SyncSummary(
+        added=ingester.added,
+        updated=ingester.updated,
+        removed=changes.removed + ingester.removed,
+        unchanged=changes.unchanged,
+        passages=connection.execute("SELECT count(*) FROM passages").fetchone()[0],
+        skipped=tuple(SkippedFile(*entry) for entry in sorted(skipped.items())),
+    )
+
+
+def _record_folders(connection: sqlite3.Connection, directory: Path, wanted: FolderTree) -> FolderTree:
+    with transaction(connection):
+        # A missing folder keeps both of its recorded places: it may come back at either.
+        tree = FolderTree(
+            folder if folder.id and folder.is_missing else save_folder(connection, directory, folder)
+            for folder in wanted.by_path.values()
+        )
+        for folder in load_folders(connection, directory):
+            if tree.holding(folder.path)[0].id != folder.id:
+                hand_over_files(connection, folder, tree)
+    return tree
+
+
+def _load_embedder(name: str, reporter: Reporter) -> "Embedder":
+    from realm_cli.models.encoders import load_embedder
+
+    return load_embedder(name, reporter)
+
+
+def _prepare_reranker(
+    connection: sqlite3.Connection, name: str, summary: SyncSummary, reporter: Reporter
+) -> None:
+    if summary.changed or read_meta(connection, "reranker") != name:  # an idle run skips even the import
+        from realm_cli.models.encoders import prepare_reranker
+
+        prepare_reranker(name, reporter)
+        write_meta(connection, "reranker", name)

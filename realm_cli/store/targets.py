@@ -1,0 +1,101 @@
+"""From the paths that the user typed to the folders that are recorded and the places that are refreshed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from realm_cli.errors import RealmError
+from realm_cli.store.folders import Folder, FolderTree
+from realm_cli.store.listing import list_files
+
+
+@dataclass
+class Targets:
+    tree: FolderTree  # the known folders, and the new ones, which have no id yet
+    scopes: list[Path] = field(default_factory=list)  # none lies inside another
+    empty: dict[Path, str] = field(default_factory=dict)  # named paths that hold nothing, and why
+
+
+def real_path(path: Path) -> Path:
+    try:
+        return path.expanduser().resolve()
+    except RuntimeError as error:  # a loop of links, or "~name" for no such user
+        if path.exists():
+            return path.resolve()
+        raise RealmError(f"{path} leads nowhere.", "Check the path.") from error
+
+
+def outermost_paths(tree: FolderTree) -> list[Path]:
+    return [path for path in sorted(tree.by_path) if len(tree.holding(path)) == 1]
+
+
+def choose_targets(
+    directory: Path,
+    known: Sequence[Folder],
+    paths: Sequence[Path],
+    include: Sequence[str],
+    exclude: Sequence[str],
+) -> Targets:
+    targets = Targets(FolderTree(known))
+    if not paths:
+        if include or exclude:
+            raise RealmError("--include and --exclude apply to a folder.", "Name it: realm index FOLDER ...")
+        if not known:
+            raise RealmError("The index knows no folder to refresh.", "Add one with: realm index FOLDER")
+        targets.scopes = outermost_paths(targets.tree)
+        return targets
+    for path in sorted(set(map(real_path, paths)), key=lambda path: path.parts):  # each before those it holds
+        if reason := _admit(targets.tree, directory, path, include, exclude):
+            targets.empty[path] = reason
+        elif not (targets.scopes and path.is_relative_to(targets.scopes[-1])):
+            targets.scopes.append(path)
+    if not targets.scopes:
+        path, reason = next(iter(targets.empty.items()))
+        raise RealmError(
+            f"Nothing to index in {path}: {reason}.",
+            "Name a folder with documents that are not hidden, ignored or excluded.",
+        )
+    return targets
+
+
+def _admit(
+    tree: FolderTree, directory: Path, path: Path, include: Sequence[str], exclude: Sequence[str]
+) -> str | None:
+    """Record the path if that is needed. If it is new and holds nothing, leave it out and say why."""
+    if path.is_relative_to(directory):
+        raise RealmError(f"{path} is part of the index itself.", "Name the folder that holds your documents.")
+    if folder := tree.by_path.get(path):
+        folder = _with_filters(folder, include, exclude)
+        if include or exclude:
+            _why_empty(FolderTree([folder]), directory, path)  # refuses a bad pattern before it is remembered
+        tree.put(folder)
+        return None
+    if not path.exists():
+        raise RealmError(f"{path} does not exist.", "Check the path.")
+    holders = tree.holding(path)
+    if holders and not (include or exclude) and _why_empty(tree, directory, path) is None:
+        return None  # a known folder reads it already, and that folder's rules go on applying
+    folder = _with_filters(Folder(path), include, exclude)
+    if reason := _why_empty(FolderTree([folder]), directory, path):
+        return reason
+    tree.put(folder)
+    return None
+
+
+def _with_filters(folder: Folder, include: Sequence[str], exclude: Sequence[str]) -> Folder:
+    """Filters are kept unless given anew, so that forgetting a flag never lets excluded files in."""
+    return replace(
+        folder,
+        is_file=not folder.path.is_dir() if folder.path.exists() else folder.is_file,
+        include=tuple(filter(None, include)) if include else folder.include,
+        exclude=tuple(filter(None, exclude)) if exclude else folder.exclude,
+    )
+
+
+def _why_empty(tree: FolderTree, directory: Path, path: Path) -> str | None:
+    first_skip = None
+    for relative, reason in list_files(tree, path, directory):
+        if reason is None:
+            return None
+        first_skip = first_skip or (f"all is skipped ({relative}: {reason})" if relative else reason)
+    return first_skip or "no documents were found"
