@@ -1,0 +1,1 @@
+"""One reader a format. Each module has `read(path)`, which gives the document's sections."""

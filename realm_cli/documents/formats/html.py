@@ -1,0 +1,178 @@
+"""HTML, and through it the formats that are HTML inside or convert to it."""
+
+import re
+from pathlib import Path
+
+from lxml import etree
+
+from realm_cli.documents.decoding import decode
+from realm_cli.documents.errors import UnreadableError
+from realm_cli.documents.formats.html_clutter import remove_clutter
+from realm_cli.documents.formats.html_tables import holds_data, table_blocks
+from realm_cli.documents.formats.html_text import BLOCK_TAGS, HEADING_TAGS, Element, RunningText, one_line
+from realm_cli.documents.links import slug
+from realm_cli.documents.outline import Block, Heading, Outline, Section
+
+_TITLE_LEVEL = 0
+_LEVELS_A_TERM = 10  # a term ranks below every heading around it, and above those in its definition
+_SHORTEST_DEFINITION = 30  # characters; "Author: Ada" is a line of text, not a section
+_BOX_CLASS = re.compile(r"\b(?:note|tip|warning|caution|important|admonition|callout|alert)\b")
+_TITLE_SEPARATOR = re.compile(r" [|–—·•»:-]+ ")
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+def read(path: Path) -> list[Section]:
+    outline = Outline()
+    page = parse_html(decode(path.read_bytes()))
+    if (title := page.find("head/title")) is not None:
+        source = one_line(title, numbered=True)
+        outline.open(_TITLE_LEVEL, source.text, source)
+    add_html(outline, page, numbered=True)
+    return outline.sections
+
+
+def parse_html(markup: str) -> Element:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # Browsers show what follows </html>; libxml2 drops it.
+    page = etree.fromstring(_END_OF_PAGE.sub("", markup).encode(errors="replace") or b" ", parser)
+    if fatal := parser.error_log.filter_from_fatals():
+        raise UnreadableError(
+            f"its HTML cannot be read past line {fatal[0].line}: {fatal[0].message.strip()}"
+        )
+    return etree.Element("html") if page is None else page
+
+
+def add_html(outline: Outline, page: Element, *, numbered: bool = False) -> None:
+    """`numbered` says that the markup's lines are those of the user's file."""
+    remove_clutter(page)
+    _PageReader(outline, numbered).read(page)
+
+
+class _PageReader:
+    def __init__(self, outline: Outline, numbered: bool) -> None:
+        self.outline = outline
+        self.numbered = numbered
+        self.text = RunningText(numbered)
+        self.terms: list[Block] = []  # waiting for their definition
+        self.definitions: list[tuple[Element, tuple[Heading, ...]]] = []  # open, with the headings outside
+        self.item_numbers: dict[Element, int] = {}
+
+    def read(self, page: Element) -> None:
+        walker = etree.iterwalk(page, events=("start", "end"))
+        for event, element in walker:
+            if event == "end":
+                self._leave(element)
+                self.text.write(element.tail)
+                continue
+            if element.tag in BLOCK_TAGS:
+                self._end_block()
+            self.text.enter(element)
+            if self._take_whole(element):
+                walker.skip_subtree()
+            else:
+                self._enter(element)
+                self.text.write(element.text)
+        self._end_block()
+
+    def _take_whole(self, element: Element) -> bool:
+        if element.tag in HEADING_TAGS and not _is_box_title(element):
+            self._open_heading(int(element.tag[1]), self._line_of(element))
+        elif element.tag == "dt":
+            self.terms.append(self._line_of(element))
+        elif element.tag == "table" and holds_data(element):
+            self._end_terms()
+            for block in table_blocks(element, self.numbered):
+                if block.text:
+                    block.anchors += self.text.take_anchors()
+                    self.outline.add(block)
+        else:
+            return False
+        return True
+
+    def _enter(self, element: Element) -> None:
+        if element.tag == "li":
+            self.text.bullet = self._bullet(element.getparent())
+        elif element.tag == "dd" and self.terms:
+            if len(" ".join("".join(element.itertext()).split())) >= _SHORTEST_DEFINITION:
+                self._open_definition(element)
+            else:
+                term = _joined(self.terms)
+                self.terms = []
+                self.text.bullet = term.text.rstrip(":") + ": "
+                self.text.keep_anchors(term.anchors)
+
+    def _leave(self, element: Element) -> None:
+        self.text.leave(element)
+        if element.tag in BLOCK_TAGS:
+            self._end_block()
+        if element.tag == "dd" and self.text.bullet:  # a term with an empty definition
+            self.outline.add(Block(self.text.bullet.removesuffix(": ")))
+        if element.tag in ("li", "dd"):
+            self.text.bullet = ""
+        elif element.tag == "dl":
+            self._end_terms()
+        if self.definitions and self.definitions[-1][0] is element:
+            following = element.getnext()
+            if following is not None and following.tag == "dd":  # a second definition of the same term
+                self.definitions[-1] = (following, self.definitions[-1][1])
+            else:
+                self.outline.resume(self.definitions.pop()[1])
+
+    def _end_block(self) -> None:
+        if (block := self.text.take()).text:
+            self._end_terms()
+            self.outline.add(block)
+
+    def _end_terms(self) -> None:
+        self.outline.extend(self.terms)
+        self.terms = []
+
+    def _line_of(self, element: Element) -> Block:
+        block = one_line(element, self.numbered)
+        if block.text:
+            block.anchors += self.text.take_anchors()
+        return block
+
+    def _bullet(self, parent: Element) -> str:
+        if parent.tag != "ol":
+            return "- "
+        start = parent.get("start", "")
+        number = self.item_numbers.get(parent, int(start) if start.isdecimal() else 1)
+        self.item_numbers[parent] = number + 1
+        return f"{number}. "
+
+    def _open_heading(self, level: int, source: Block) -> None:
+        if not source.text:
+            return
+        self._end_terms()
+        source.anchors += filter(None, [slug(source.text)])
+        title = next((heading for heading in self.outline.headings if heading.level == _TITLE_LEVEL), None)
+        if title and not self.definitions and _repeats(title.text, source.text):
+            self.outline.resume((title,))
+            self.text.keep_anchors(source.anchors)
+        else:
+            self.outline.open(level + _LEVELS_A_TERM * len(self.definitions), source.text, source)
+
+    def _open_definition(self, element: Element) -> None:
+        term = _joined(self.terms)
+        self.terms = []
+        self.definitions.append((element, self.outline.headings))
+        self.outline.open(_LEVELS_A_TERM * len(self.definitions), term.text, term)
+
+
+def _joined(terms: list[Block]) -> Block:
+    anchors = [anchor for term in terms for anchor in term.anchors]
+    return Block(", ".join(term.text for term in terms if term.text), terms[0].lines[:1], anchors=anchors)
+
+
+def _is_box_title(heading: Element) -> bool:
+    """The "Note" over a box does not end the section that the box stands in."""
+    box = heading.getparent()
+    is_box = box.tag in ("aside", "blockquote", "figure") or _BOX_CLASS.search(box.get("class", ""))
+    return bool(is_box) and box.tag != "body" and len(list(box.iterchildren(*HEADING_TAGS))) == 1
+
+
+def _repeats(title: str, heading: str) -> bool:
+    """Whether the title is this heading, perhaps with the site's name before or after it."""
+    title, heading = (f" | {_TITLE_SEPARATOR.sub(' | ', text.casefold())} | " for text in (title, heading))
+    return heading in title
