@@ -1,0 +1,127 @@
+"""`realm eval`: score strategies on a file of questions."""
+
+import time
+from collections.abc import Collection
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from realm_cli.cli.common import IndexOption, JsonOption, print_json, reported_errors
+from realm_cli.cli.options import (
+    HopsOption,
+    MaxPausesOption,
+    MaxThinkingOption,
+    ModelOption,
+    ThinkOption,
+    ThresholdOption,
+)
+from realm_cli.config import locate_index
+from realm_cli.errors import RealmError
+from realm_cli.evaluation.questions import read_questions
+from realm_cli.evaluation.rows import Outcome, RowsFile
+from realm_cli.evaluation.run import run_strategies
+
+if TYPE_CHECKING:
+    from realm_cli.api import Realm
+
+_DEFAULT_STRATEGIES = ("realm", "single", "ircot", "none")
+_SEARCH_HOPS = {"realm": None, "single": 0}  # None: as the settings say
+_SEARCH_SETTINGS = ("embedder", "reranker", "hops")
+_PASSAGES = 5
+
+
+def evaluate(
+    questions_file: Annotated[
+        Path, typer.Argument(metavar="QUESTIONS.jsonl", help="One {id, question, answers?, sources?} a line.")
+    ],
+    out: Annotated[
+        Path, typer.Option("--out", metavar="ROWS.jsonl", help="Where rows go. A run resumes from this file.")
+    ],
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--strategy", metavar="S", help="Repeat for several. Default: realm, single, ircot, none."
+        ),
+    ] = None,
+    model: ModelOption = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", metavar="N", help="Only the first N questions.")
+    ] = None,
+    search_only: Annotated[
+        bool, typer.Option("--search-only", help="Measure recall in five passages, with no language model.")
+    ] = False,
+    always_answer: Annotated[
+        bool, typer.Option("--always-answer", help='Give the best guess in place of "not found".')
+    ] = False,
+    hops: HopsOption = None,
+    threshold: ThresholdOption = None,
+    max_pauses: MaxPausesOption = None,
+    max_thinking: MaxThinkingOption = None,
+    think: ThinkOption = None,
+    index: IndexOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare strategies on a file of questions: exact match, F1, recall and cost."""
+    from realm_cli.api import Realm
+    from realm_cli.cli.eval_view import show_summary
+    from realm_cli.cli.reporter import TerminalReporter
+    from realm_cli.evaluation.summary import summarize
+
+    with reported_errors(as_json), TerminalReporter() as reporter:
+        if limit is not None and limit < 1:
+            raise RealmError(f"--limit is {limit}.", "It must be 1 or more.")
+        names = _strategy_names(strategy, search_only)
+        questions, rows = read_questions(questions_file)[:limit], RowsFile(out)
+        budgets: dict[str, Any] = {"max_pauses": max_pauses, "max_thinking": max_thinking, "think": think}
+        realm = Realm(index, reporter=reporter, model=model, hops=hops, threshold=threshold, **budgets)
+        # A missing index shows before a model is fetched, and loading the encoders counts against no row.
+        realm.search("warm up", k=1, hops=0)
+        conditions = _conditions(realm, search_only, always_answer) | {"index": str(locate_index(index))}
+        attempt = _search if search_only else partial(_ask, always_answer=always_answer)
+        strategies = {name: partial(attempt, realm, name) for name in names}
+        outcomes = run_strategies(questions, strategies, rows, conditions, reporter)
+    summary = summarize(questions, outcomes, score_answers=not search_only)
+    summary |= {"model": conditions.get("model"), "rows": out.absolute()}
+    if as_json:
+        print_json(summary)
+    else:
+        show_summary(summary)
+
+
+def _strategy_names(given: list[str] | None, search_only: bool) -> list[str]:
+    from realm_cli.reasoning.strategies.catalogue import STRATEGIES
+
+    known: Collection[str] = _SEARCH_HOPS if search_only else STRATEGIES
+    names = list(dict.fromkeys(given or (_SEARCH_HOPS if search_only else _DEFAULT_STRATEGIES)))
+    for name in names:
+        if name not in known:
+            mode = " with --search-only" if search_only else ""
+            raise RealmError(f"There is no strategy {name!r}{mode}.", f"Choose from {', '.join(known)}.")
+    return names
+
+
+def _conditions(realm: "Realm", search_only: bool, always_answer: bool) -> dict[str, Any]:
+    """What must stay the same for rows to be comparable."""
+    settings = asdict(realm.settings)
+    if search_only:
+        return {"search_only": True} | {name: settings[name] for name in _SEARCH_SETTINGS}
+    del settings["strategy"]  # each row names its own
+    return {"search_only": False} | settings | {"model": realm.model_name, "always_answer": always_answer}
+
+
+def _ask(realm: "Realm", strategy: str, question: str, *, always_answer: bool) -> Outcome:
+    given = realm.ask(question, strategy=strategy, always_answer=always_answer, keep_trace=False)
+    return Outcome(
+        given.status, given.answer, list(given.sources), given.retrievals, given.tokens, given.seconds
+    )
+
+
+def _search(realm: "Realm", strategy: str, question: str) -> Outcome:
+    start = time.perf_counter()
+    results = realm.search(question, k=_PASSAGES, hops=_SEARCH_HOPS[strategy])
+    seconds = round(time.perf_counter() - start, 3)
+    sources = list(dict.fromkeys(str(result.relative) for result in results))
+    return Outcome("answered" if results else "not_found", None, sources, 1, 0, seconds)
