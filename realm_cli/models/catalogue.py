@@ -26,7 +26,7 @@ SMALL = CatalogueModel(
     "small",
     "HuggingFaceTB/SmolLM2-1.7B-Instruct",
     "SmolLM2-1.7B-Instruct-Q4_0.gguf",
-    992_000_000,
+    991_000_000,
     "SmolLM2 1.7B; quick on a CPU",
     revision="31b70e2e869a7173562077fd711b654946d38674",
     quantization="Q4_0",
