@@ -11,3 +11,8 @@ def decode(data: bytes) -> str:
     if match is None or "\0" in (text := str(match)):
         raise UnreadableError("binary data, not text")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def well_formed(text: str) -> str:
+    """Escapes in JSON and RTF can spell half of a surrogate pair, which nothing can store or print."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

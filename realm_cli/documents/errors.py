@@ -2,6 +2,8 @@
 
 from realm_cli.errors import RealmError
 
+PASSWORD_REASON = "password-protected; save a copy without the password"
+
 
 class UnreadableError(RealmError):
     """One file gives no passages. `retry` says that the cause can pass without the file changing."""

@@ -21,7 +21,18 @@ _TEXT = Kind("text", "text")
 _SUFFIXES = {
     Kind("Markdown", "markdown"): "md markdown mdown mkd mdx qmd rmd",
     Kind("HTML", "html"): "html htm xhtml",
+    Kind("reStructuredText", "rst"): "rst",
+    Kind("CSV", "delimited"): "csv tsv",
+    Kind("JSON", "json_data"): "json jsonl ndjson",
     Kind("PDF", "pdf", holds_pictures=True): "pdf",
+    Kind("DOCX", "docx", holds_pictures=True): "docx docm dotx",
+    Kind("PPTX", "pptx", holds_pictures=True): "pptx pptm",
+    Kind("XLSX", "xlsx", holds_pictures=True): "xlsx xlsm xltx",
+    Kind("ODT", "odt", holds_pictures=True): "odt ott",
+    Kind("RTF", "rtf", holds_pictures=True): "rtf",
+    Kind("EPUB", "epub", holds_pictures=True): "epub",
+    Kind("EML", "eml", holds_pictures=True): "eml",
+    Kind("a notebook", "notebook", holds_pictures=True): "ipynb",
 }
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 

@@ -13,7 +13,7 @@ from realm_cli.documents.formats.html_text import BLOCK_TAGS, HEADING_TAGS, Elem
 from realm_cli.documents.links import slug
 from realm_cli.documents.outline import Block, Heading, Outline, Section
 
-_TITLE_LEVEL = 0
+TITLE_LEVEL = 0
 _LEVELS_A_TERM = 10  # a term ranks below every heading around it, and above those in its definition
 _SHORTEST_DEFINITION = 30  # characters; "Author: Ada" is a line of text, not a section
 _BOX_CLASS = re.compile(r"\b(?:note|tip|warning|caution|important|admonition|callout|alert)\b")
@@ -26,7 +26,7 @@ def read(path: Path) -> list[Section]:
     page = parse_html(decode(path.read_bytes()))
     if (title := page.find("head/title")) is not None:
         source = one_line(title, numbered=True)
-        outline.open(_TITLE_LEVEL, source.text, source)
+        outline.open(TITLE_LEVEL, source.text, source)
     add_html(outline, page, numbered=True)
     return outline.sections
 
@@ -146,7 +146,7 @@ class _PageReader:
             return
         self._end_terms()
         source.anchors += filter(None, [slug(source.text)])
-        title = next((heading for heading in self.outline.headings if heading.level == _TITLE_LEVEL), None)
+        title = next((heading for heading in self.outline.headings if heading.level == TITLE_LEVEL), None)
         if title and not self.definitions and _repeats(title.text, source.text):
             self.outline.resume((title,))
             self.text.keep_anchors(source.anchors)

@@ -35,7 +35,8 @@ def _is_clutter(element: Element) -> bool:
     if element.get("role") in _ROLES:
         return True
     if element.tag == "a":
-        return "#" in element.get("href", "") and (element.text or "").strip() in _PERMALINK_SIGNS
+        words = (element.text or "").strip().lower()
+        return "#" in element.get("href", "") and (words in _PERMALINK_SIGNS or words.startswith("skip to "))
     names = f"{element.get('class', '')} {element.get('id', '')}"
     return element.tag in BLOCK_TAGS and bool(_NAVIGATION_NAME.search(names)) and _is_mostly_links(element)
 

@@ -4,6 +4,7 @@
 # A list of short words reads better as one string than as a line for each.
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from realm_cli.documents.links import is_local
 from realm_cli.documents.outline import Block
 from realm_cli.documents.passage import Link
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCK_TAGS = frozenset(HEADING_TAGS) | frozenset(

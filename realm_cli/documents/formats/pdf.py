@@ -9,7 +9,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from realm_cli.documents.errors import UnreadableError
+from realm_cli.documents.errors import PASSWORD_REASON, UnreadableError
 from realm_cli.documents.formats import ocr
 from realm_cli.documents.formats.pdf_text import (
     compounds_in,
@@ -52,7 +52,7 @@ def _open(path: Path) -> pdfium.PdfDocument:
         return pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise UnreadableError("password-protected; save a copy without the password") from error
+            raise UnreadableError(PASSWORD_REASON) from error
         raise UnreadableError("damaged, or not PDF") from error
 
 
