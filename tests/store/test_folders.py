@@ -1,0 +1,170 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from realm_cli.errors import RealmError
+from realm_cli.store.removal import remove_folders
+from tests.store.stand_in import Project, counts
+
+
+@pytest.fixture
+def nested(project):
+    project.write("top.txt", "apples")
+    project.write("sub/inner.txt", "pears")
+    project.write("subtle.txt", "plums")
+    return project
+
+
+def test_filters_are_remembered_until_given_anew(nested):
+    nested.sync(exclude=["sub/"])
+    nested.sync()
+    with pytest.raises(RealmError, match="not a valid pattern"):
+        nested.sync(exclude=["!"])
+    nested.refresh()
+    assert nested.files() == ["subtle.txt", "top.txt"]
+    assert counts(nested.sync(exclude=[""])) == (1, 0, 0, 2)
+
+
+def test_naming_a_part_of_a_known_folder_refreshes_that_part_under_the_same_rules(nested):
+    nested.sync(exclude=["*.log"])
+    nested.write("sub/inner.txt", "quinces")
+    nested.write("sub/noise.log", "noise")
+    (nested.docs / "subtle.txt").unlink()
+    assert counts(nested.sync(nested.docs / "sub")) == (0, 1, 0, 0)
+    assert nested.files() == ["sub/inner.txt", "subtle.txt", "top.txt"]
+
+
+def test_a_folder_named_later_takes_over_those_inside_it(nested, model):
+    nested.sync(nested.docs / "sub", nested.docs / "top.txt")
+    assert nested.files() == ["inner.txt", "top.txt"]
+    model.forget()
+    assert counts(nested.sync()) == (1, 0, 0, 2)
+    assert (model.read, nested.holding("sub inner")) == (["subtle.txt"], ["sub/inner.txt"])
+    assert remove_folders(nested.directory, [nested.docs]).removed == 1
+    assert nested.files() == ["inner.txt", "top.txt"]
+    assert counts(nested.refresh()) == (0, 0, 0, 2)
+
+
+def test_a_named_folder_is_read_although_its_parent_ignores_it(nested):
+    nested.write(".gitignore", "sub/\n")
+    nested.sync(nested.docs, nested.docs / "sub", nested.docs)
+    assert counts(nested.refresh()) == (0, 0, 0, 3)
+    remove_folders(nested.directory, [nested.docs / "sub"])
+    assert counts(nested.refresh()) == (0, 0, 0, 2)
+
+
+def test_a_deleted_inner_folder_or_single_file_is_emptied(nested):
+    single = nested.root / "single.txt"
+    single.write_text("figs")
+    nested.sync(nested.docs / "sub", single)
+    nested.sync()
+    shutil.rmtree(nested.docs / "sub")
+    single.unlink()
+    assert counts(nested.refresh()) == (0, 0, 2, 2)
+
+
+def test_one_of_several_folders_can_be_removed(nested):
+    other = Project(nested.root / "other")
+    other.write("top.txt", "figs")
+    (empty := nested.root / "empty").mkdir()
+    assert [file.path for file in nested.sync(nested.docs, other.docs, empty).skipped] == [empty]
+    with pytest.raises(RealmError, match=r"part of.*\.realmignore"):
+        remove_folders(nested.directory, [other.docs, nested.docs / "sub"])
+    with pytest.raises(RealmError, match="not a folder of this index"):
+        remove_folders(nested.directory, [empty])
+    assert counts(remove_folders(nested.directory, [nested.docs])) == (0, 0, 3, 1)
+    assert [hit.path for hit in nested.nearest("apples", 5)] == [other.docs / "top.txt"]
+    assert (nested.docs / "top.txt").exists()
+
+
+@pytest.mark.parametrize("named", ["", "top.txt"])
+def test_a_missing_folder_is_reported_and_kept(nested, named):
+    nested.sync(nested.docs / named)
+    files = nested.files()
+    away = nested.docs.rename(nested.root / "away")
+    summary = nested.refresh()
+    assert [(file.path, "missing" in file.reason) for file in summary.skipped] == [
+        (nested.docs / named, True)
+    ]
+    with pytest.raises(RealmError, match=r"would lose.*--remove"):
+        nested.refresh(rebuild=True)
+    assert nested.files() == files
+    away.rename(nested.docs)
+    summary = nested.refresh()
+    assert (counts(summary), summary.skipped) == ((0, 0, 0, len(files)), ())
+    shutil.rmtree(nested.docs)
+    assert remove_folders(nested.directory, [nested.docs / named]).passages == 0
+
+
+def test_the_empty_mount_point_of_an_unplugged_disk_counts_as_missing(nested):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os.path, "ismount", lambda path: path == nested.docs)
+        nested.sync()
+    shutil.rmtree(nested.docs)
+    nested.docs.mkdir()
+    assert [nested.refresh().passages for _ in range(2)] == [3, 3]
+
+
+@pytest.mark.parametrize("locked", ["sub", ""])
+def test_an_unreadable_folder_is_reported_and_kept(nested, locked):
+    scandir = os.scandir
+
+    def refuse(path):
+        if Path(path) == nested.docs / locked:
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    nested.sync()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "scandir", refuse)
+        summary = nested.refresh()
+    assert ([file.path for file in summary.skipped], summary.passages) == ([nested.docs / locked], 3)
+    assert counts(nested.refresh()) == (0, 0, 0, 3)
+    assert nested.sql("SELECT count(*) FROM files") == [(3,)]
+
+
+@pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
+def test_index_and_documents_can_move_together_while_a_far_folder_stays(nested, model, tmp_path, carry):
+    far = Project(tmp_path / "far")
+    far.write("far.txt", "figs")
+    nested.sync(nested.docs, far.docs)
+    (tmp_path / "deeper").mkdir()
+    moved = Project(Path(carry(nested.root, tmp_path / "deeper" / "renamed")))
+    (moved.docs / "subtle.txt").unlink()
+    assert moved.nearest("apples")[0].path == moved.docs / "top.txt"
+    assert moved.nearest("figs")[0].path == far.docs / "far.txt"
+    model.forget()
+    assert (counts(moved.refresh()), model.loaded) == ((0, 0, 1, 3), [])
+
+
+def test_an_index_moved_alone_keeps_to_its_documents(nested, tmp_path):
+    inside = Project(nested.root, "docs/.realm")
+    inside.sync()
+    elsewhere = Project(tmp_path / "elsewhere")
+    (elsewhere.root / "top.txt").write_text("a namesake")
+    inside.directory.rename(elsewhere.directory)
+    assert counts(elsewhere.refresh()) == (0, 0, 0, 3)
+    assert elsewhere.nearest("apples")[0].path == nested.docs / "top.txt"
+
+
+def test_an_index_inside_its_folder_is_not_indexed(nested):
+    inside = Project(nested.root, "docs/the index")
+    inside.sync()
+    summary = inside.refresh()
+    assert (counts(summary), summary.skipped) == ((0, 0, 0, 3), ())
+    with pytest.raises(RealmError, match="part of the index"):
+        inside.sync(inside.directory)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
+@pytest.mark.parametrize("name", ["it's 100% [ok]?#", "日本語 🙂", os.fsdecode(b"caf\xe9")])
+def test_any_name_serves_for_the_project_or_a_file(tmp_path, model, name):
+    project = Project(tmp_path / name)
+    file = project.write(f"{name}.txt", "apples")
+    project.sync(file)
+    assert counts(project.refresh()) == (0, 0, 0, 1)
+    assert project.nearest("apples")[0].path == file
+    assert len(list(project.directory.glob("*.hnsw"))) == 1
