@@ -16,6 +16,7 @@ INDEX_NAME = ".realm"
 SETTINGS_NAME = "realm.toml"
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+NO_RERANKER = "none"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Settings:
     reranker: str = DEFAULT_RERANKER
     strategy: str = "realm"
     hops: int = 1
+    hop_method: str = "links"
     think: bool = True
     threshold: float = 0.5
     max_pauses: int = 3
@@ -41,7 +43,10 @@ _RANGES = {
     "max_thinking": (0, 100_000),
     "context": (2048, 262_144),
 }
-_SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
+_CHOICES = {"hop_method": ("links", "treehop", "both")}
+_SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
+    ("0", "false", "no", "off"), False
+)
 
 
 def user_settings_file() -> Path:
@@ -126,6 +131,8 @@ def _checked(values: Mapping[str, Any], origin: str) -> Mapping[str, Any]:
         kind = _TYPES[name]
         if type(value) is not kind and (kind, type(value)) != (float, int):
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be {_TYPE_NAMES[kind]}.")
+        if name in _CHOICES and value not in _CHOICES[name]:
+            raise RealmError(f"{name} is {value!r} ({origin}).", f"Choose from {', '.join(_CHOICES[name])}.")
         if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
             low, high = _RANGES[name]
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be from {low} to {high}.")

@@ -11,6 +11,7 @@ import typer
 
 from realm_cli.cli.common import IndexOption, JsonOption, print_json, reported_errors
 from realm_cli.cli.options import (
+    HopMethodOption,
     HopsOption,
     MaxPausesOption,
     MaxThinkingOption,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 _DEFAULT_STRATEGIES = ("realm", "single", "ircot", "none")
 _SEARCH_HOPS = {"realm": None, "single": 0}  # None: as the settings say
-_SEARCH_SETTINGS = ("embedder", "reranker", "hops")
+_SEARCH_SETTINGS = ("embedder", "reranker", "hops", "hop_method")
 _PASSAGES = 5
 
 
@@ -57,6 +58,7 @@ def evaluate(
         bool, typer.Option("--always-answer", help='Give the best guess in place of "not found".')
     ] = False,
     hops: HopsOption = None,
+    hop_method: HopMethodOption = None,
     threshold: ThresholdOption = None,
     max_pauses: MaxPausesOption = None,
     max_thinking: MaxThinkingOption = None,
@@ -76,7 +78,15 @@ def evaluate(
         names = _strategy_names(strategy, search_only)
         questions, rows = read_questions(questions_file)[:limit], RowsFile(out)
         budgets: dict[str, Any] = {"max_pauses": max_pauses, "max_thinking": max_thinking, "think": think}
-        realm = Realm(index, reporter=reporter, model=model, hops=hops, threshold=threshold, **budgets)
+        realm = Realm(
+            index,
+            reporter=reporter,
+            model=model,
+            hops=hops,
+            hop_method=hop_method,
+            threshold=threshold,
+            **budgets,
+        )
         # A missing index shows before a model is fetched, and loading the encoders counts against no row.
         realm.search("warm up", k=1, hops=0)
         conditions = _conditions(realm, search_only, always_answer) | {"index": str(locate_index(index))}

@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
-from realm_cli.config import cache_directory
+from realm_cli.config import NO_RERANKER, cache_directory
 from realm_cli.models.cores import usable_cores
 from realm_cli.progress import Reporter
 
@@ -99,12 +99,13 @@ def load_embedder(name: str, reporter: Reporter) -> Embedder:
     return Embedder(name, _exported(name, "embedder", reporter))
 
 
-def load_reranker(name: str, reporter: Reporter) -> Reranker:
-    return Reranker(name, _exported(name, "reranker", reporter))
+def load_reranker(name: str, reporter: Reporter) -> Reranker | None:
+    return None if name == NO_RERANKER else Reranker(name, _exported(name, "reranker", reporter))
 
 
 def prepare_reranker(name: str, reporter: Reporter) -> None:
-    _exported(name, "reranker", reporter)
+    if name != NO_RERANKER:
+        _exported(name, "reranker", reporter)
 
 
 def _exported(name: str, role: Role, reporter: Reporter) -> Path:

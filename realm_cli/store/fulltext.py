@@ -6,6 +6,8 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Collection, Iterable
+from contextlib import closing
+from itertools import islice
 
 # Scripts written without spaces: Thai, kana, Han, and Hangul, whose particles cling to their words.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
@@ -49,8 +51,16 @@ def all_of(*expressions: str) -> str:
     return f"({' AND '.join(expressions)})"
 
 
-def in_heading(text: str) -> str:
-    return f"({{name heading}}: {phrase(text)})"
+def near(first: str, second: str, between: int) -> str:
+    return f"NEAR({phrase(first)} {phrase(second)}, {between})"
+
+
+def in_title(expression: str) -> str:
+    return f"({{name heading}}: {expression})"
+
+
+def opening_with(text: str) -> str:
+    return f"(body: ^{phrase(text)})"
 
 
 class FullText:
@@ -60,30 +70,37 @@ class FullText:
         self, connection: sqlite3.Connection, passage_count: int, file_ids: Collection[int] | None = None
     ) -> None:
         self._connection = connection
-        self._passage_count = passage_count
-        self._files = None if file_ids is None else json.dumps(list(file_ids))
-        self._frequencies: dict[str, int] = {}
+        self.passage_count = passage_count
+        self._within: set[int] | None = None
+        if file_ids is not None:
+            query = "SELECT id FROM passages WHERE file_id IN (SELECT value FROM json_each(?))"
+            self._within = {row[0] for row in connection.execute(query, (json.dumps(list(file_ids)),))}
+        self._matches: dict[str, set[int]] = {}
 
     def ranked(self, expression: str, limit: int) -> list[tuple[int, float]]:
         """Passage ids and their scores, best (highest) first."""
-        # The unary plus keeps SQLite from running the match once for each passage of the chosen files.
-        within = "AND +rowid IN (SELECT id FROM passages WHERE file_id IN (SELECT value FROM json_each(:files)))"
         rows = self._connection.execute(
             f"SELECT rowid, -bm25(passage_text, {_COLUMN_WEIGHTS}) AS score FROM passage_text"
-            f" WHERE passage_text MATCH :expression {within if self._files else ''}"
-            " ORDER BY score DESC, rowid LIMIT :limit",
-            {"expression": expression, "files": self._files, "limit": limit},
+            " WHERE passage_text MATCH ? ORDER BY score DESC, rowid LIMIT ?",
+            (expression, limit if self._within is None else -1),
         )
-        return [(passage_id, score) for passage_id, score in rows]
+        with closing(rows):
+            allowed = (row for row in rows if self._within is None or row[0] in self._within)
+            return [(passage_id, score) for passage_id, score in islice(allowed, limit)]
 
-    def frequency(self, text: str) -> int:
-        """How many passages of the whole index hold this phrase."""
-        if text not in self._frequencies:
-            query = "SELECT count(*) FROM passage_text WHERE passage_text MATCH ?"
-            self._frequencies[text] = self._connection.execute(query, (phrase(text),)).fetchone()[0]
-        return self._frequencies[text]
+    def matching(self, expression: str) -> set[int]:
+        everywhere = self._everywhere(expression)
+        return everywhere if self._within is None else everywhere & self._within
 
-    def rarity(self, text: str) -> float:
-        """Inverse document frequency, scaled to run from 0 (everywhere) to 1 (in one passage or none)."""
-        total = self._passage_count + 1
-        return math.log(total / max(self.frequency(text), 1)) / math.log(max(total, 2))
+    def rarity(self, expression: str) -> float:
+        """Inverse frequency in the whole index, from near 0 (everywhere) to 1 (in one passage or none)."""
+        total = self.passage_count + 2
+        return math.log(total / max(len(self._everywhere(expression)), 1)) / math.log(total)
+
+    def _everywhere(self, expression: str) -> set[int]:
+        if expression not in self._matches:
+            query = "SELECT json_group_array(rowid) FROM passage_text WHERE passage_text MATCH ?"
+            self._matches[expression] = set(
+                json.loads(self._connection.execute(query, (expression,)).fetchone()[0])
+            )
+        return self._matches[expression]

@@ -1,0 +1,3 @@
+from realm_cli.cli.main import run
+
+run()

@@ -1,0 +1,144 @@
+"""`Realm`: an index and its models, kept warm between questions."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from realm_cli.config import load_settings, locate_index
+from realm_cli.errors import RealmError
+from realm_cli.models.encoders import load_embedder, load_reranker
+from realm_cli.models.language import LanguageModel
+from realm_cli.models.profile import ModelFile
+from realm_cli.progress import Reporter
+from realm_cli.reasoning.events import Answer, Event, Notice, Started, Wrote, event_to_json
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.strategies.catalogue import strategy_named
+from realm_cli.retrieval.result import Result
+from realm_cli.retrieval.scope import Scope
+from realm_cli.retrieval.search import Searcher, checked_query
+from realm_cli.store.index import Index
+from realm_cli.store.traces import Traces
+
+if TYPE_CHECKING:
+    from realm_cli.store.sync import SyncSummary
+
+
+class Realm:
+    """Keyword arguments are settings, and win over the environment and realm.toml. Models load on first use."""
+
+    def __init__(
+        self, index: Path | str | None = None, *, reporter: Reporter | None = None, **settings: Any
+    ) -> None:
+        self._directory = locate_index(index)
+        self._reporter = reporter or Reporter()
+        self.settings = load_settings(self._directory, **settings)
+
+    def index(self, *paths: Path | str) -> "SyncSummary":
+        """Bring the index in step with these folders, or with those that it knows."""
+        from realm_cli.store.sync import sync_folders
+
+        folders = [Path(path) for path in paths]
+        return sync_folders(
+            self._directory,
+            folders,
+            embedder=self.settings.embedder,
+            reranker=self.settings.reranker,
+            reporter=self._reporter,
+        )
+
+    def search(
+        self,
+        query: str,
+        k: int = 5,
+        *,
+        hops: int | None = None,
+        paths: Sequence[str] = (),
+        types: Sequence[str] = (),
+        reasoning: str = "",
+    ) -> list[Result]:
+        query = checked_query(query, "query")
+        return self._searcher.search(query, k, hops=hops, scope=Scope(paths, types), reasoning=reasoning)
+
+    def ask(self, question: str, **options: Any) -> Answer:
+        """Takes the options of `stream`."""
+        *_, answer = self.stream(question, **options)
+        assert isinstance(answer, Answer)
+        return answer
+
+    def stream(
+        self,
+        question: str,
+        *,
+        strategy: str | None = None,
+        paths: Sequence[str] = (),
+        types: Sequence[str] = (),
+        always_answer: bool = False,
+        keep_trace: bool = True,
+    ) -> Generator[Event, None, None]:
+        """The events of a run, ending with its `Answer`. A run that is cut short still leaves its trace."""
+        question = checked_query(question, "question")
+        name = strategy or self.settings.strategy
+        solve = strategy_named(name)
+        searcher = self._searcher  # a missing index is reported before a model is fetched
+        run = Run(question, self._model, searcher, self.settings, Scope(paths, types), always_answer)
+        events: list[Event] = [Started(question, run.model.name, name)]
+        try:
+            yield events[0]
+            for event in solve(run):
+                events.append(event)
+                if not isinstance(event, Answer):
+                    yield event
+        except (KeyboardInterrupt, GeneratorExit):
+            if keep_trace:
+                self._save_trace([*events, run.finish("interrupted")])
+            raise
+        answer = events.pop()
+        assert isinstance(answer, Answer)
+        notices = self._stale_citations(answer)
+        yield from notices
+        yield (
+            replace(answer, trace_id=self._save_trace([*events, *notices, answer])) if keep_trace else answer
+        )
+
+    @property
+    def model_name(self) -> str:
+        return self._model_file.name
+
+    def _stale_citations(self, answer: Answer) -> list[Notice]:
+        paths = dict.fromkeys(citation.path for citation in answer.citations)
+        return [
+            Notice(f"{path} has changed since it was indexed. Run `realm index` and ask again.")
+            for path in paths
+            if self._searcher.index.has_changed(path)
+        ]
+
+    def _save_trace(self, events: Sequence[Event]) -> str | None:
+        try:
+            return Traces(self._directory).save(
+                [event_to_json(e) for e in events if not isinstance(e, Wrote)]
+            )
+        except RealmError as error:  # a full or read-only disk must not cost the answer
+            self._reporter.notice(str(error))
+            return None
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        index = Index.open(self._directory)
+        index.require_embedder(self.settings.embedder)
+        embedder = load_embedder(index.embedder_name, self._reporter)
+        reranker = load_reranker(self.settings.reranker, self._reporter)
+        return Searcher(index, embedder, reranker, self.settings)
+
+    @cached_property
+    def _model_file(self) -> ModelFile:
+        from realm_cli.models.resolve import resolve_model
+
+        return resolve_model(self.settings.model, self._reporter)
+
+    @cached_property
+    def _model(self) -> LanguageModel:
+        from realm_cli.models.llama import LlamaModel
+
+        return LlamaModel(self._model_file, self.settings.context)

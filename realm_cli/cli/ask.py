@@ -1,0 +1,74 @@
+"""`realm ask`: answer a question, showing the steps and pauses as they happen."""
+
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from realm_cli.cli.common import (
+    EXIT_NOTHING_FOUND,
+    IndexOption,
+    JsonOption,
+    console,
+    print_json,
+    reported_errors,
+)
+from realm_cli.cli.options import (
+    HopMethodOption,
+    HopsOption,
+    MaxPausesOption,
+    MaxThinkingOption,
+    ModelOption,
+    PathOption,
+    ThinkOption,
+    ThresholdOption,
+    TypeOption,
+)
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="The question, in quotes.", show_default=False)],
+    model: ModelOption = None,
+    strategy: Annotated[str | None, typer.Option(help="realm (the default), single, ircot or none.")] = None,
+    path: PathOption = None,
+    file_type: TypeOption = None,
+    hops: HopsOption = None,
+    hop_method: HopMethodOption = None,
+    threshold: ThresholdOption = None,
+    max_pauses: MaxPausesOption = None,
+    max_thinking: MaxThinkingOption = None,
+    think: ThinkOption = None,
+    index: IndexOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer a question from the indexed documents, with its sources."""
+    with reported_errors(as_json):
+        from realm_cli.api import Realm
+        from realm_cli.cli.reporter import TerminalReporter
+        from realm_cli.cli.view import LiveView
+        from realm_cli.reasoning.events import Answer, Notice, to_json
+
+        with TerminalReporter() as reporter, closing(LiveView(console())) as view:
+            realm = Realm(
+                index,
+                reporter=reporter,
+                model=model,
+                strategy=strategy,
+                hops=hops,
+                hop_method=hop_method,
+                threshold=threshold,
+                max_pauses=max_pauses,
+                max_thinking=max_thinking,
+                think=think,
+            )
+            with closing(realm.stream(question, paths=path or (), types=file_type or ())) as events:
+                for event in events:
+                    if not as_json:
+                        view.show(event)
+                    elif isinstance(event, Notice):
+                        reporter.notice(event.message)
+        assert isinstance(event, Answer)
+        if as_json:
+            print_json(to_json(event))
+    if event.status == "not_found":
+        raise typer.Exit(EXIT_NOTHING_FOUND)

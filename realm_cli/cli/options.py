@@ -1,0 +1,37 @@
+"""Options that several commands take. Each defaults to None, which leaves the setting to its other sources."""
+
+from typing import Annotated
+
+import typer
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model", "-m", help="A name from `realm models`, a GGUF file, or a Hugging Face repository."
+    ),
+]
+HopsOption = Annotated[
+    int | None, typer.Option("--hops", help="How many links a search follows; 0 for none.")
+]
+HopMethodOption = Annotated[
+    str | None, typer.Option("--hop-method", help="How a search hops: links (the default), treehop or both.")
+]
+ThresholdOption = Annotated[
+    float | None, typer.Option("--threshold", help="Pause at this uncertainty, from 0 to 1.")
+]
+MaxPausesOption = Annotated[int | None, typer.Option("--max-pauses", help="Pause at most this often.")]
+MaxThinkingOption = Annotated[
+    int | None, typer.Option("--max-thinking", help="Close the reasoning after this many tokens.")
+]
+ThinkOption = Annotated[
+    bool | None,
+    typer.Option("--think/--no-think", help="Let a thinking model think freely, or put it on guided steps."),
+]
+PathOption = Annotated[
+    list[str] | None,
+    typer.Option("--path", metavar="GLOB", help="Look only in these files or folders of the indexed folder."),
+]
+TypeOption = Annotated[
+    list[str] | None,
+    typer.Option("--type", metavar="EXT", help="Look only in files of this type, such as pdf."),
+]

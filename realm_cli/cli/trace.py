@@ -1,0 +1,86 @@
+"""`realm trace`: look back at a run."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from realm_cli.cli.common import IndexOption, JsonOption, console, print_json, reported_errors, styled
+from realm_cli.cli.places import one_line
+from realm_cli.errors import RealmError
+
+if TYPE_CHECKING:
+    from realm_cli.store.traces import StoredTrace
+
+
+def trace(
+    trace_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="The run; the latest if omitted.")
+    ] = None,
+    show_steps: Annotated[
+        bool, typer.Option("--show-steps", help="Show every step with its signals, evidence and cost.")
+    ] = False,
+    list_all: Annotated[bool, typer.Option("--list", help="List the stored runs.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Forget all the stored runs.")] = False,
+    index: IndexOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show how a question was answered."""
+    with reported_errors(as_json):
+        from realm_cli.config import locate_index
+        from realm_cli.store.index import Index
+        from realm_cli.store.traces import Traces
+
+        if (trace_id is not None) + list_all + clear > 1:
+            raise RealmError("An ID, --list and --clear do not go together.", "Give one of them.")
+        directory = locate_index(index)
+        Index.open(directory).close()
+        traces = Traces(directory)
+        if clear:
+            count = traces.clear()
+            print_json({"cleared": count}) if as_json else print(f"Forgot {count} trace{'s' * (count != 1)}.")
+        elif list_all:
+            _list(traces.all(), as_json)
+        else:
+            _show(traces.load(trace_id), show_steps, as_json)
+
+
+def _list(traces: list["StoredTrace"], as_json: bool) -> None:
+    rows = [
+        {
+            "trace_id": stored.id,
+            "created": stored.created.astimezone().isoformat(),
+            "question": stored.events[0]["question"],
+            "status": stored.events[-1]["status"],
+            "answer": stored.events[-1]["answer"],
+        }
+        for stored in traces
+    ]
+    if as_json:
+        print_json({"traces": rows})
+        return
+    out = console()
+    for stored, row in zip(traces, rows, strict=True):
+        outcome = one_line(row["answer"], 40) or row["status"].replace("_", " ")
+        stamp = f"{stored.id:>4}  {stored.created.astimezone():%Y-%m-%d %H:%M}  "
+        out.print(styled(stamp, "dim") + styled(f"{one_line(row['question'], 80)} → {outcome}"))
+    if not rows:
+        out.print("There are no traces yet.")
+
+
+def _show(stored: "StoredTrace", show_steps: bool, as_json: bool) -> None:
+    from realm_cli.cli.view import RunView
+    from realm_cli.reasoning.events import Answer, Started, event_from_json, to_json
+
+    started, *events, answer = map(event_from_json, stored.events)
+    assert isinstance(started, Started) and isinstance(answer, Answer)
+    answer = replace(answer, trace_id=stored.id)
+    if as_json:
+        print_json(to_json(answer) | {"question": started.question, "events": stored.events})
+        return
+    out = console()
+    out.print(styled(started.question, "bold"))
+    out.print(styled(f"{stored.created.astimezone():%Y-%m-%d %H:%M} · strategy {started.strategy}\n", "dim"))
+    view = RunView(out, detailed=show_steps)
+    for event in [*events, answer]:
+        view.show(event)

@@ -1,0 +1,52 @@
+"""The interface behind which every language model sits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from realm_cli.models.profile import Sampling
+
+if TYPE_CHECKING:
+    from realm_cli.models.chat import ChatFormat
+
+
+@dataclass(frozen=True)
+class Markup:
+    """Text of our own in which control tokens count. A plain `str` is only ever read as text."""
+
+    text: str
+
+
+Part = str | Markup
+
+
+class LanguageModel(Protocol):
+    """A growing prompt. Whatever the model has already read of it is never read again."""
+
+    name: str
+    chat: "ChatFormat"
+    sampling: Sampling
+    context_size: int
+    tokens_used: int  # all that it has read or written since it was loaded
+
+    def start(self, parts: Sequence[Part]) -> None: ...
+
+    def append(self, *parts: Part) -> None: ...
+
+    def generate(self, max_tokens: int, sampling: Sampling) -> Iterator[str]:
+        """Yield a piece for each token written, until the turn, `max_tokens` or the context ends.
+
+        What was yielded is part of the prompt from then on. The same prompt gives the same pieces.
+        """
+
+    def mark(self) -> int:
+        """A point to come back to."""
+
+    def rewind(self, mark: int) -> None:
+        """Forget everything after the mark, as if it had never been there."""
+
+    def count(self, *parts: Part) -> int:
+        """How many tokens these would take."""
+
+    def room(self) -> int:
+        """How many more tokens the context holds."""

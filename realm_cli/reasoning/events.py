@@ -1,0 +1,110 @@
+"""What a run yields. The live view, the stored trace and the JSON output are all made from these."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+Status = Literal["answered", "not_found", "interrupted"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    path: Path
+    line: int | None
+    page: int | None
+    locator: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class Started:
+    question: str
+    model: str
+    strategy: str
+
+
+@dataclass(frozen=True)
+class Wrote:
+    """A piece of the step under way. Not stored, since the `Step` that follows holds all its pieces."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    uncertainty: float | None = None  # None: the step was not scored
+    signals: dict[str, float] = field(default_factory=dict)
+    paused: bool = False
+    query: str | None = None
+    decision: str = ""  # why it paused or went on, in words
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    query: str
+    kept: list[Citation]  # each quotes what the model was shown of one passage
+    dropped: list[Citation]
+    tokens: int  # of the evidence that was kept
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Concluded:
+    """What the model answered, and what the support check made of that."""
+
+    guess: str
+    backed: bool
+    reason: str
+    relevance: float | None = None  # of the cited evidence to the question, from 0 to 1
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The last event of a run."""
+
+    status: Status
+    answer: str  # empty unless answered
+    citations: list[Citation]
+    closest: list[Citation]  # when nothing was found, the passages that came nearest
+    steps: list[Step]
+    sources: list[str]  # the files of the passages retrieved, within their folder, best first
+    retrievals: int
+    searches: int
+    tokens: int
+    seconds: float
+    model: str
+    trace_id: str | None = None
+
+
+Event = Started | Wrote | Step | Retrieved | Concluded | Notice | Answer
+
+_STORED = {kind.__name__.lower(): kind for kind in (Started, Step, Retrieved, Concluded, Notice, Answer)}
+
+
+def event_to_json(event: Event) -> dict[str, Any]:
+    return {"type": type(event).__name__.lower(), **to_json(event)}
+
+
+def to_json(event: Event) -> dict[str, Any]:
+    return asdict(
+        event, dict_factory=lambda pairs: {k: str(v) if isinstance(v, Path) else v for k, v in pairs}
+    )
+
+
+def event_from_json(data: dict[str, Any]) -> Event:
+    values = {key: value for key, value in data.items() if key != "type"}
+    for key in values.keys() & {"kept", "dropped", "citations", "closest"}:
+        values[key] = [Citation(**cited | {"path": Path(cited["path"])}) for cited in values[key]]
+    if "steps" in values:
+        values["steps"] = [Step(**step) for step in values["steps"]]
+    return _STORED[data["type"]](**values)

@@ -1,0 +1,108 @@
+"""Steps for a thinking model: it writes as it likes, and its thought is cut into steps as it streams."""
+
+import re
+from collections.abc import Generator
+
+from realm_cli.documents.sentences import sentence_spans
+from realm_cli.reasoning import prompts
+from realm_cli.reasoning.events import Event, Notice
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.steps import Claim, repeats
+from realm_cli.reasoning.writing import probe, write
+from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.mentions import find_mentions
+from realm_cli.retrieval.words import stems
+
+_LONG_STEP = 96  # tokens after which the end of a sentence also ends the step
+_LONGEST_STEP = 192
+_QUERY_TOKENS = 24
+_REPEATS_ALLOWED = 1
+_SENTENCE_END = re.compile(r"(?:[^\d\s][.?!]|[。？！])\s*$")
+_LIST_NUMBER = re.compile(r"^\s*\d+[.)]", re.MULTILINE)
+# The model says that the evidence lacks something. Mere hedges ("maybe", "wait") are no sign of anything.
+_GAP = re.compile(
+    r"(?:n't|\bnot|\bnever) (?:\w+ly )?(?:mention|say|state|specif|provide|give|list|include|tell)"
+    r"|\bno (?:mention|information|details?|evidence)\b|\b(?:is|are) missing\b"
+    r"|\bnone of the (?:documents|passages|evidence)\b",
+    re.IGNORECASE,
+)
+
+
+class FreeSteps:
+    confidence_probe = prompts.FREE_PROBE
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._model = run.model
+        self._question = prompts.defuse(run.question)
+        self._tags = run.model.chat.think_tags
+        self._tokens_left = run.settings.max_thinking
+        self._written: list[str] = []
+        self._repeats = 0
+        self._ended = False
+        self._last_text = ""
+
+    def begin(self, excerpts: list[Excerpt]) -> None:
+        request = prompts.request(excerpts, self._run.question)
+        self._model.start(self._model.chat.prompt(prompts.FREE, (), request, think=True))
+
+    def write_step(self) -> Generator[Event, None, Claim | None]:
+        while not self._ended:
+            budget = min(self._tokens_left, self._run.room(), _LONGEST_STEP)
+            if budget <= 0 or self._repeats > _REPEATS_ALLOWED:
+                cause = "it was going in circles" if budget > 0 else "it reached its limit"
+                yield Notice(f"The thought was closed because {cause}.")
+                return None
+            # A model that has seen evidence arrive may start to make up more, so that tag is a stop too.
+            stops = (prompts.EVIDENCE_OPENER, *((self._tags.closer, self._tags.opener) if self._tags else ()))
+            written = yield from write(self._model, budget, self._model.sampling, stops, _ends_step)
+            self._tokens_left -= max(written.tokens, 1)
+            self._ended = written.stop is None or (
+                self._tags is not None and written.stop == self._tags.closer
+            )
+            self._last_text, text = written.text, written.text.strip()
+            self._repeats += not text or repeats(text, self._written)
+            if text:
+                self._written.append(text)
+                return self._claim(text, asks_for_evidence=written.stop == prompts.EVIDENCE_OPENER)
+        return None
+
+    def query_for(self, claim: Claim) -> str:
+        written = probe(
+            self._model, self._spaced(prompts.QUERY_PROBE), _QUERY_TOKENS, lambda text: '"' in text
+        )
+        query = re.split(r'["\n]', written)[0].strip()
+        return query if stems(query) else claim.about
+
+    def inject(self, claim: Claim, excerpts: list[Excerpt]) -> None:
+        """The evidence goes in after the step, inside the thought, which stays open even if it had just ended."""
+        cue = prompts.FREE_CUE.format(question=self._question)
+        self._model.append(self._spaced("\n\n") + prompts.evidence_block(excerpts))
+        if self._model.count(cue) < self._run.room():
+            self._model.append(cue)
+        self._ended, self._last_text = False, cue
+
+    def conclude(self) -> None:
+        conclusion = prompts.FREE_CONCLUSION.format(question=self._question)
+        self._model.append(self._spaced(conclusion), self._model.chat.end_of_thought())
+
+    def _spaced(self, text: str) -> str:
+        """Without the line breaks that the prompt already ends with."""
+        return text[min(len(self._last_text) - len(self._last_text.rstrip("\n")), 2) :]
+
+    def _claim(self, text: str, asks_for_evidence: bool) -> Claim:
+        asked = stems(self._run.question)
+        mentions = find_mentions(_LIST_NUMBER.sub("", text))
+        states = tuple(
+            mention.text for mention in mentions if not mention.doubtful and stems(mention.text) - asked
+        )
+        gaps = [text[start:end] for start, end in sentence_spans(text) if _GAP.search(text, start, end)]
+        return Claim(text, gaps[-1] if gaps else text, states, admits_gap=bool(gaps) or asks_for_evidence)
+
+
+def _ends_step(text: str, tokens: int) -> bool:
+    if text.endswith("\n\n"):
+        return bool(text.strip()) and not text.rstrip().endswith(":")
+    if tokens < _LONG_STEP or not _SENTENCE_END.search(text):
+        return False
+    return sentence_spans(f"{text} Next")[-1][0] >= len(text)

@@ -1,0 +1,86 @@
+"""ReaLM-Retrieve (Guo, Wu and Yiu, 2026): reason in steps, and search when a step is uncertain."""
+
+from collections.abc import Generator, Iterator
+
+from realm_cli.reasoning.answer import final_read
+from realm_cli.reasoning.events import Event
+from realm_cli.reasoning.free_steps import FreeSteps
+from realm_cli.reasoning.guided_steps import GuidedSteps
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.steps import Claim, Stepper, repeats
+from realm_cli.reasoning.support import find_backing
+from realm_cli.reasoning.uncertainty import ask_confidence, decide, entity_entropy
+from realm_cli.retrieval.compression import Excerpt
+
+_MOST_GUIDED_STEPS = 6
+_FIRST_LOOK_PASSAGES = 5
+_PAUSE_PASSAGES = 3
+# Tokens of evidence.
+_FIRST_LOOK_BUDGET = 320
+_EXPLANATION_BUDGET = 640
+_PAUSE_BUDGET = 120
+_LEAST_LOGIT = -4.0  # an excerpt less relevant than this to the pause's query would only distract
+
+
+def answer(run: Run) -> Iterator[Event]:
+    thinks = run.settings.think and run.model.chat.think_tags is not None
+    return reason(run, FreeSteps(run) if thinks else GuidedSteps(run, _MOST_GUIDED_STEPS))
+
+
+def reason(run: Run, stepper: Stepper) -> Iterator[Event]:
+    stepper.begin([])  # so that the room left for evidence is known
+    run.require_room()
+    results = run.search(run.question, _FIRST_LOOK_PASSAGES)
+    excerpts = run.compress(
+        run.question, results, _EXPLANATION_BUDGET if run.explains else _FIRST_LOOK_BUDGET
+    )
+    stepper.begin((yield from run.deliver(run.question, results, excerpts)))
+    claims: list[Claim] = []
+    while claim := (yield from stepper.write_step()):
+        if claim.is_empty:
+            yield run.record(claim.text, decision="it claims nothing new")
+            continue
+        query = yield from _judge(run, stepper, claim)
+        if query and (excerpts := (yield from _fetch(run, query, claim))):
+            stepper.inject(claim, excerpts)
+        else:
+            claims.append(claim)
+    stepper.conclude()
+    yield from final_read(run, claims)
+
+
+def _judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, str | None]:
+    """Score the step and report it. Returns what to search for, if it calls for a pause."""
+    queries = [step.query for step in run.steps if step.query]
+    hindrance = None
+    if claim.settled:
+        hindrance = "it was answered again after a pause"
+    elif len(queries) >= run.settings.max_pauses:
+        hindrance = "no pauses are left"
+    measured = {
+        "confidence": None if hindrance else ask_confidence(run, stepper.confidence_probe),
+        "entity_entropy": entity_entropy(run, claim),
+        "support": find_backing(run, claim).support,
+    }
+    signals = {name: round(value, 3) for name, value in measured.items() if value is not None}
+    decision = decide(signals, run.settings.threshold)
+    query = stepper.query_for(claim) if decision.pause and not hindrance else None
+    if query and repeats(query, queries):
+        query, hindrance = None, "that search was already made"
+    yield run.record(
+        claim.text,
+        uncertainty=round(decision.uncertainty, 3),
+        signals=signals,
+        paused=query is not None,
+        query=query,
+        decision=f"{decision.reason}, but {hindrance}" if decision.pause and hindrance else decision.reason,
+    )
+    return query
+
+
+def _fetch(run: Run, query: str, claim: Claim) -> Generator[Event, None, list[Excerpt]]:
+    results = run.search(query, _PAUSE_PASSAGES, hops=0)
+    excerpts = run.compress(query, results, _PAUSE_BUDGET)
+    logits = run.searcher.relevance(query, [excerpt.text for excerpt in excerpts])
+    relevant = [excerpt for excerpt, logit in zip(excerpts, logits, strict=True) if logit >= _LEAST_LOGIT]
+    return (yield from run.deliver(query, results, relevant))

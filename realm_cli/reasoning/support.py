@@ -1,0 +1,83 @@
+"""How far the evidence in view backs a claim, and which of it does."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.steps import Claim
+from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.result import sigmoid
+from realm_cli.retrieval.words import share_held, stems
+
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"^\W*(?:yes|no|true|false|both|neither|same)\s*(?:$|[,.;!])", re.IGNORECASE)
+_MOSTLY = 0.6
+_RERANKER_SPREAD = 2.0  # its logits are several times too sure to be read as probabilities
+
+
+@dataclass(frozen=True)
+class Backing:
+    support: float
+    excerpt: Excerpt | None = None
+
+
+def terms(text: str) -> set[str]:
+    """Stems, with one spelling for each number: "five" is 5, "100,000" is 100000 and "1GB" is 1 GB."""
+    text = _NUMBER_WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[0].lower())), text)
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    return stems(re.sub(r"\b(\d+)(?:st|nd|rd|th)?(?=[^\W\d_]|\b)", r"\1 ", text))
+
+
+def is_derived(statement: str, about: str) -> bool:
+    """A yes, a no, or a choice among what was asked: no sentence of the evidence need contain it."""
+    return _YES_OR_NO.match(statement) is not None or terms(statement) <= terms(about)
+
+
+def is_stated(statement: str, about: str, text: str) -> bool:
+    """Whether the text holds most of what the statement adds to its question, and every number of that."""
+    new, held = terms(statement) - terms(about), terms(text)
+    return share_held(new, held) >= _MOSTLY and all(term in held for term in new if term.isdigit())
+
+
+def is_computed(statement: str, facts: Iterable[str]) -> bool:
+    """Whether its one number is the sum, difference, product or ratio of two numbers in the facts."""
+    wanted = _numbers(statement)
+    pairs = combinations(sorted(number for fact in facts for number in _numbers(fact)), 2)
+    results = (
+        value for low, high in pairs for value in (low + high, high - low, low * high, low and high / low)
+    )
+    return len(wanted) == 1 and any(abs(value - wanted[0]) < 0.01 for value in results)
+
+
+def find_backing(run: Run, claim: Claim) -> Backing:
+    if claim.admits_gap:
+        return Backing(0.0)
+    if claim.about == claim.text:
+        return _backing_of_paragraph(run, claim)
+    (answer,) = claim.states
+    derived = is_derived(answer, claim.about)
+    holders = [excerpt for excerpt in run.evidence if derived or is_stated(answer, claim.about, excerpt.text)]
+    logits = run.searcher.relevance(claim.about, [excerpt.text for excerpt in holders])
+    if not holders:
+        return Backing(0.0)
+    logit, excerpt = max(zip(logits, holders, strict=True), key=lambda pair: pair[0])
+    return Backing(sigmoid(logit / _RERANKER_SPREAD), excerpt)
+
+
+def _backing_of_paragraph(run: Run, claim: Claim) -> Backing:
+    """A paragraph of thought may join several passages, so its names and numbers are looked for in all."""
+    held = {
+        excerpt: {name for name in claim.states if is_stated(name, run.question, excerpt.text)}
+        for excerpt in run.evidence
+    }
+    backed = set().union(*held.values())
+    best = max(held, key=lambda e: (len(held[e]), len(terms(e.text) & terms(claim.text)))) if backed else None
+    return Backing(len(backed) / len(claim.states), best)
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(number.replace(",", "")) for number in _NUMBER.findall(text)]

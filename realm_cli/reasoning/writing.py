@@ -1,0 +1,73 @@
+"""Having the model write up to a stopping point, leaving its prompt exactly at that point."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+
+from realm_cli.models.language import LanguageModel
+from realm_cli.models.profile import GREEDY, Sampling
+from realm_cli.reasoning.events import Wrote
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    tokens: int
+    stop: str | None  # the stop string, "complete", "limit", or None at the end of the model's turn
+
+
+def write(
+    model: LanguageModel,
+    max_tokens: int,
+    sampling: Sampling,
+    stops: Sequence[str] = (),
+    is_complete: Callable[[str, int], bool] = lambda text, tokens: False,
+) -> Generator[Wrote, None, Written]:
+    """Stream the text. A stop string is neither shown nor left in the prompt, even if it comes in pieces."""
+    text, shown, stop = "", 0, None
+    starts = [(model.mark(), 0)]  # where each token begins, in the prompt and in the text
+    for piece in model.generate(max_tokens, sampling):
+        text += piece
+        starts.append((model.mark(), len(text)))
+        if found := [(text.index(string), string) for string in stops if string in text]:
+            end, stop = min(found)
+            mark, start = min((s for s in starts if s[1] <= end), key=lambda s: -s[1])
+            text = text[:end]
+            model.rewind(mark)
+            model.append(text[start:])
+            break
+        if is_complete(text, len(starts) - 1):
+            stop = "complete"
+            break
+        held = max(
+            (n for string in stops for n in range(len(string)) if text.endswith(string[:n])), default=0
+        )
+        if len(text) - held > shown:
+            yield Wrote(text[shown : len(text) - held])
+            shown = len(text) - held
+    else:
+        stop = "limit" if len(starts) > max_tokens else None
+    if text[shown:]:
+        yield Wrote(text[shown:])
+    return Written(text, len(starts) - 1, stop)
+
+
+def write_unseen(model: LanguageModel, max_tokens: int, sampling: Sampling, stops: Sequence[str]) -> Written:
+    writing = write(model, max_tokens, sampling, stops)
+    while True:
+        try:
+            next(writing)
+        except StopIteration as done:
+            return done.value
+
+
+def probe(model: LanguageModel, lead: str, max_tokens: int, is_complete: Callable[[str], bool]) -> str:
+    """What the model would write after `lead`. Neither stays in its prompt."""
+    if model.count(lead) + max_tokens > model.room():
+        return ""
+    mark, text = model.mark(), ""
+    model.append(lead)
+    for piece in model.generate(max_tokens, GREEDY):
+        if is_complete(text := text + piece):
+            break
+    model.rewind(mark)
+    return text

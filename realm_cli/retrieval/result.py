@@ -1,0 +1,47 @@
+"""A passage that a search found, and how it got there."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from realm_cli.store.index import StoredPassage
+
+
+@dataclass(frozen=True)
+class Hop:
+    source: "Result"
+    kind: str  # "link", "name", "identifier", "number", "title" or "treehop"
+    text: str = ""  # what the source mentions
+    offset: int = 0  # where its text mentions it
+
+
+@dataclass(eq=False)
+class Result:
+    stored: StoredPassage
+    score: float = 0.0  # from 0 to 1
+    scores: dict[str, float] = field(default_factory=dict)  # what each stage made of it
+    hop: Hop | None = None
+
+    @property
+    def path(self) -> Path:
+        return self.stored.path
+
+    @property
+    def relative(self) -> str:
+        return self.stored.relative
+
+    @property
+    def text(self) -> str:
+        return self.stored.passage.text
+
+    @property
+    def titled_text(self) -> str:
+        return self.stored.passage.titled_text
+
+    def route(self) -> list[Hop]:
+        """The hops from a direct hit to this passage."""
+        return [*self.hop.source.route(), self.hop] if self.hop else []
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 * (1 + math.tanh(logit / 2))

@@ -1,0 +1,37 @@
+"""Which files a search may look in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from realm_cli.store.fulltext import fold
+from realm_cli.store.index import Index
+
+
+@dataclass(frozen=True)
+class Scope:
+    paths: Sequence[str] = ()  # globs, folders or file names, within the indexed folder
+    types: Sequence[str] = ()  # extensions
+
+    def file_ids(self, index: Index) -> set[int] | None:
+        """None when every file is allowed."""
+        if not self.paths and not self.types:
+            return None
+        return {file_id for file_id, relative in index.files() if self._allows(fold(relative))}
+
+    def _allows(self, relative: str) -> bool:
+        endings = tuple(f".{fold(kind).strip(' *.')}" for kinds in self.types for kind in kinds.split(","))
+        if endings and not relative.endswith(endings):
+            return False
+        return not self.paths or any(_matches(relative, fold(pattern)) for pattern in self.paths)
+
+
+def _matches(relative: str, pattern: str) -> bool:
+    """As in .gitignore, a folder stands for all below it, and a bare name is looked for at any depth."""
+    pattern = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
+    path = PurePosixPath(relative)
+    names = [str(part) for part in (path, *path.parents)] + ([] if "/" in pattern else list(path.parts))
+    pattern = pattern.lstrip("/")
+    spellings = {pattern, pattern.replace("**/", "")}  # "**/" also stands for no folder at all
+    return any(name == pattern or any(fnmatchcase(name, glob) for glob in spellings) for name in names)

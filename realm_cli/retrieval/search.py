@@ -1,0 +1,70 @@
+"""Search over one index: the entry to everything in this package."""
+
+from functools import cached_property
+
+from realm_cli.config import Settings
+from realm_cli.errors import RealmError
+from realm_cli.models.encoders import Embedder, Reranker
+from realm_cli.retrieval.direct import exact_first, find_direct
+from realm_cli.retrieval.link_hop import follow_links
+from realm_cli.retrieval.lookup import Lookup, relevance
+from realm_cli.retrieval.result import Result
+from realm_cli.retrieval.scope import Scope
+from realm_cli.retrieval.scorer import HopScorers
+from realm_cli.retrieval.treehop import TreeHop
+from realm_cli.store.fulltext import FullText
+from realm_cli.store.index import Index
+
+LONGEST_QUERY = 2000  # characters
+
+
+class Searcher:
+    def __init__(
+        self, index: Index, embedder: Embedder, reranker: Reranker | None, settings: Settings
+    ) -> None:
+        self.index = index
+        self.embedder = embedder
+        self.reranker = reranker
+        self.treehop = None if settings.hop_method == "links" else TreeHop.shipped(embedder.name)
+        self._settings = settings
+
+    def search(
+        self, query: str, k: int, *, hops: int | None = None, scope: Scope | None = None, reasoning: str = ""
+    ) -> list[Result]:
+        hops = self._settings.hops if hops is None else hops
+        with self.index.snapshot():
+            lookup = self.lookup(query, scope, reasoning)
+            if self.treehop and self._settings.hop_method == "treehop":
+                return self.treehop.search(lookup, k, hops)[:k]
+            results = find_direct(lookup, k)
+            if hops and results:
+                scorers = self._fitted_scorers if lookup.reranker else self._general_scorers
+                results = follow_links(lookup, results, hops, scorers, self.treehop)
+            return exact_first(query, results)[:k]
+
+    def lookup(self, query: str, scope: Scope | None = None, reasoning: str = "") -> Lookup:
+        file_ids = scope.file_ids(self.index) if scope else None
+        return Lookup(self.index, self.embedder, self.reranker, query, file_ids, reasoning)
+
+    def relevance(self, query: str, texts: list[str]) -> list[float]:
+        return relevance(self.reranker, query, texts)
+
+    def fulltext(self) -> FullText:
+        return FullText(self.index.connection, self.index.passage_count())
+
+    @cached_property
+    def _fitted_scorers(self) -> HopScorers:
+        return HopScorers.shipped(self.reranker.name if self.reranker else None)
+
+    @cached_property
+    def _general_scorers(self) -> HopScorers:
+        return HopScorers.shipped(None)
+
+
+def checked_query(text: str, noun: str) -> str:
+    """The text on one line, or an error that calls it by this noun."""
+    if len(text) > LONGEST_QUERY:
+        raise RealmError(f"The {noun} has {len(text):,} characters.", f"Shorten it to {LONGEST_QUERY:,}.")
+    if not (words := text.encode(errors="replace").decode().split()):
+        raise RealmError(f"The {noun} is empty.", 'Give it in quotes, as in "who wrote the handbook?".')
+    return " ".join(words)
