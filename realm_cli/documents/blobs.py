@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _RUN = re.compile(
     r"data:[\w/+.;=-]{0,80};base64,[A-Za-z0-9+/=]*+"
-    r"|(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{60,}+(?:\s*+(?=[A-Za-z0-9+/]{60}))?)++(?:\s*[A-Za-z0-9+/]*+=+)?"
+    r"|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{60,}(?:\s+[A-Za-z0-9+/]{60,})*(?:\s*[A-Za-z0-9+/]{0,59}=+)?"
 )
 _SHORTEST = 200  # a key or a hash that someone may look for is shorter
 

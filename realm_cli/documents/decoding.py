@@ -1,15 +1,17 @@
 """Bytes to text."""
 
+from charset_normalizer import from_bytes
+
 from realm_cli.documents.errors import UnreadableError
 
 
 def decode(data: bytes) -> str:
     """The text in whatever encoding it was saved, with every line ending as a line feed."""
-    from charset_normalizer import from_bytes
-
     match = from_bytes(data).best()
-    if match is None or "\0" in (text := str(match)):
+    if match is None:
         raise UnreadableError("binary data, not text")
+    if "\0" in (text := str(match)):
+        raise UnreadableError("binary data, not text: it holds NUL bytes")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -22,7 +22,7 @@ class _Piece(NamedTuple):
     block: int
     heading: str  # the heading of a passage that begins here
     room: int  # and the tokens that such a passage has left for text
-    after_break: bool
+    after_break: bool = False  # it must begin a passage
 
 
 def pack_sections(sections: Sequence[Section], budget: Budget) -> Iterator[Passage]:
@@ -63,7 +63,7 @@ class _SectionPacker:
         self.counted = (0, 0)  # an offset and the line breaks before it, so that each is counted once
 
     def passages(self) -> Iterator[Passage]:
-        pieces = deque(piece for index in range(len(self.starts)) for piece in self._pieces(index))
+        pieces = deque(self._pieces())
         while pieces:
             first = pieces.popleft()
             group, used = [first], first.tokens
@@ -74,7 +74,8 @@ class _SectionPacker:
                 used += group[-1].tokens
             # The parts' counts need not add up to that of the whole, so the whole has the last word.
             while not (fits := self._fits(first, group[-1].end)) and len(group) > 1:
-                pieces.appendleft(group.pop())
+                for _ in range(1 + len(group) // 16):
+                    pieces.appendleft(group.pop())
             if fits or first.end - first.start == 1:
                 yield self._passage(group)
             else:
@@ -89,22 +90,27 @@ class _SectionPacker:
         titled = Passage(self.text[first.start : end], first.heading).titled_text
         return self.budget.count_tokens(titled) <= self.budget.max_tokens
 
-    def _pieces(self, index: int) -> Iterator[_Piece]:
+    def _pieces(self) -> Iterator[_Piece]:
+        after_break = False
+        for index, block in enumerate(self.section.blocks):
+            for start, end in spans_without_base64(block.text):
+                after_break = after_break or block.alone or start > 0
+                for piece in self._cut(index, start, end):
+                    yield piece._replace(after_break=after_break)
+                    after_break = False
+            after_break = after_break or block.alone
+
+    def _cut(self, index: int, start: int, end: int) -> list[_Piece]:
         block, base = self.section.blocks[index], self.starts[index]
-        after_break = block.alone or self.section.blocks[index - 1].alone
         heading, room = self.heading, self.room
-        for start, end in spans_without_base64(block.text):
-            after_break = after_break or start > 0
+        spans = list(self.budget.cut(self.text, base + start, base + end, room))
+        if len(spans) > 1 and block.reminder:
+            reminder = self.budget.heading_path([block.reminder])
+            heading = HEADING_SEPARATOR.join(filter(None, (self.heading, *reminder)))
+            room = self._room_under(heading)
             spans = list(self.budget.cut(self.text, base + start, base + end, room))
-            later = heading, room
-            if len(spans) > 1 and block.reminder:
-                reminder = self.budget.heading_path([block.reminder])
-                reminded = HEADING_SEPARATOR.join(filter(None, (self.heading, *reminder)))
-                later = reminded, self._room_under(reminded)
-                spans = list(self.budget.cut(self.text, base + start, base + end, later[1]))
-            for span in spans:
-                yield _Piece(*span, index, heading, room, after_break)
-                (heading, room), after_break = later, False
+        first = [_Piece(*span, index, self.heading, self.room) for span in spans[:1]]
+        return first + [_Piece(*span, index, heading, room) for span in spans[1:]]
 
     def _passage(self, group: list[_Piece]) -> Passage:
         start, end = group[0].start, group[-1].end

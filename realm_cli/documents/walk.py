@@ -9,8 +9,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from realm_cli.documents.decoding import decode
-from realm_cli.documents.errors import UnreadableError, system_reason
+from realm_cli.documents.errors import system_reason
 from realm_cli.errors import RealmError
 
 IGNORE_FILES = (".gitignore", ".realmignore")  # the later one wins
@@ -55,8 +54,8 @@ def walk_folder(
         except OSError as error:
             yield Skipped(prefix.rstrip("/") or ".", system_reason(error))
             continue
-        except UnreadableError:  # reading on could index what the user meant to keep out
-            yield Skipped(prefix.rstrip("/") or ".", "its .gitignore or .realmignore is not text")
+        except UnicodeError:  # reading on could index what the user meant to keep out
+            yield Skipped(prefix.rstrip("/") or ".", "its .gitignore or .realmignore is not saved as UTF-8")
             continue
         below = []
         for entry in entries:
@@ -95,7 +94,8 @@ def _is_valid(pattern: str) -> bool:
 
 def _ignore_lines(entries: Iterable[os.DirEntry[str]]) -> list[str]:
     files = [Path(entry.path) for entry in entries if entry.name in IGNORE_FILES and entry.is_file()]
-    lines = [line for file in files for line in decode(file.read_bytes()).splitlines()]
+    # UTF-8 as in git, never a guess: a few short patterns are too little to tell an encoding by.
+    lines = [line for file in files for line in file.read_text(encoding="utf-8-sig").splitlines()]
     return list(filter(_is_valid, lines))  # git, too, passes over a pattern that it cannot parse
 
 

@@ -16,6 +16,7 @@ from realm_cli.documents.outline import Block, Heading, Outline, Section
 TITLE_LEVEL = 0
 _LEVELS_A_TERM = 10  # a term ranks below every heading around it, and above those in its definition
 _SHORTEST_DEFINITION = 30  # characters; "Author: Ada" is a line of text, not a section
+_MOST_SYNONYMS = 6
 _BOX_CLASS = re.compile(r"\b(?:note|tip|warning|caution|important|admonition|callout|alert)\b")
 _TITLE_SEPARATOR = re.compile(r" [|–—·•»:-]+ ")
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
@@ -36,9 +37,8 @@ def parse_html(markup: str) -> Element:
     # Browsers show what follows </html>; libxml2 drops it.
     page = etree.fromstring(_END_OF_PAGE.sub("", markup).encode(errors="replace") or b" ", parser)
     if fatal := parser.error_log.filter_from_fatals():
-        raise UnreadableError(
-            f"its HTML cannot be read past line {fatal[0].line}: {fatal[0].message.strip()}"
-        )
+        cause = fatal[0].message.partition(",")[0].strip().lower()  # the rest is advice to programmers
+        raise UnreadableError(f"its HTML cannot be read past line {fatal[0].line}: {cause}")
     return etree.Element("html") if page is None else page
 
 
@@ -73,6 +73,7 @@ class _PageReader:
                 self._enter(element)
                 self.text.write(element.text)
         self._end_block()
+        self._end_terms()
 
     def _take_whole(self, element: Element) -> bool:
         if element.tag in HEADING_TAGS and not _is_box_title(element):
@@ -96,8 +97,7 @@ class _PageReader:
             if len(" ".join("".join(element.itertext()).split())) >= _SHORTEST_DEFINITION:
                 self._open_definition(element)
             else:
-                term = _joined(self.terms)
-                self.terms = []
+                term = self._take_term()
                 self.text.bullet = term.text.rstrip(":") + ": "
                 self.text.keep_anchors(term.anchors)
 
@@ -154,15 +154,18 @@ class _PageReader:
             self.outline.open(level + _LEVELS_A_TERM * len(self.definitions), source.text, source)
 
     def _open_definition(self, element: Element) -> None:
-        term = _joined(self.terms)
-        self.terms = []
+        term = self._take_term()
         self.definitions.append((element, self.outline.headings))
         self.outline.open(_LEVELS_A_TERM * len(self.definitions), term.text, term)
 
-
-def _joined(terms: list[Block]) -> Block:
-    anchors = [anchor for term in terms for anchor in term.anchors]
-    return Block(", ".join(term.text for term in terms if term.text), terms[0].lines[:1], anchors=anchors)
+    def _take_term(self) -> Block:
+        """A few terms in a row share a definition ("-h, --help"). A long run is a list of its own."""
+        shared = len(self.terms) if len(self.terms) <= _MOST_SYNONYMS else 1
+        terms, self.terms = self.terms[-shared:], self.terms[:-shared]
+        self._end_terms()
+        anchors = [anchor for term in terms for anchor in term.anchors]
+        text = ", ".join(term.text for term in terms if term.text)
+        return Block(text, terms[0].lines[:1], anchors=anchors)
 
 
 def _is_box_title(heading: Element) -> bool:

@@ -10,9 +10,9 @@ from realm_cli.documents.formats.html_text import BLOCK_TAGS, Element
 _TAGS = frozenset(
     "script style noscript template nav svg iframe select button title rt rp annotation".split()
 )
-_ROLES = frozenset({"navigation", "search", "menu", "menubar", "doc-toc"})
+_ROLES = frozenset({"navigation", "search", "menu", "menubar", "doc-toc", "doc-index"})
 _NAVIGATION_NAME = re.compile(
-    r"(?:^|[\s_-])(?:nav(?:bar|header|footer|links|box|igation)?|(?:top|side|sub)nav|toc|toctree|"
+    r"(?:^|[\s_-])(?:nav(?:bar|header|footer|links|box|igation)?|(?:top|side|sub)nav|toc|toctree|index|"
     r"table-of-contents|breadcrumbs?|pagination|menu|sidebar|skip-?link|editsection)(?:$|[\s_-])",
     re.IGNORECASE,
 )

@@ -20,10 +20,13 @@ def holds_data(table: Element) -> bool:
 
 
 def table_blocks(table: Element, numbered: bool) -> Iterator[Block]:
-    for caption in table.iterchildren("caption"):
-        yield one_line(caption, numbered)
     elements = _row_elements(table)
-    yield from render_table(list(_rows(elements, numbered)), _count_header_rows(elements))
+    rows, header_rows = list(_rows(elements, numbered)), _count_header_rows(elements)
+    for element in elements:
+        for cell in _cell_elements(element):
+            cell.clear(keep_tail=True)
+    yield one_line(table, numbered)  # what is left: the caption, and text that strayed from the cells
+    yield from render_table(rows, header_rows)
 
 
 def _row_elements(table: Element) -> list[Element]:

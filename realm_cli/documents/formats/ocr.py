@@ -21,7 +21,16 @@ def missing_reason() -> str:
 
 def read_page(page: pdfium.PdfPage) -> str:
     picture = page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_numpy()
-    return "\n".join(_engine()(picture).txts or ())
+    found = _engine()(picture)
+    lines: list[list[tuple[float, str]]] = []
+    line_bottom = 0.0
+    # The engine gives the pieces of a line, such as a table's cells, one by one from the top.
+    for corners, text in zip(found.boxes, found.txts, strict=True) if found.txts else ():
+        if not lines or corners[:, 1].mean() > line_bottom:
+            lines.append([])
+            line_bottom = corners[:, 1].max()
+        lines[-1].append((corners[:, 0].min(), text))
+    return "\n".join(" ".join(text for _, text in sorted(line)) for line in lines)
 
 
 @cache

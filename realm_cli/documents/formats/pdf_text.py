@@ -13,6 +13,7 @@ _COMPOUND = re.compile(r"\b(?=(\w+-\w+))")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\u00ad\ufffe\uffff]")
 _PROSE = re.compile(r",$|[a-z\d]{4}\. [A-Z]")
+_CLOSING_MARK = re.compile(r"[,.;)](?:\s|$)")
 _FULL_LINE = 0.75  # of the page's usual length; a shorter line ends its paragraph
 _FEWEST_PAGES_WITH_MARGINS = 4
 
@@ -60,7 +61,9 @@ def paragraphs(lines: Sequence[str]) -> Iterator[str]:
     full = sorted(map(len, lines))[len(lines) * 3 // 4] * _FULL_LINE
     parts = [lines[0]]
     for line, following in pairwise(lines):
-        if following[0].islower() and not line.endswith((".", ":")) and not _are_rows(line, following):
+        if _CLOSING_MARK.match(following):  # PDFium breaks the line after a superscript
+            parts.append(following)
+        elif following[0].islower() and not line.endswith((".", ":")) and not _are_rows(line, following):
             parts += (" ", following)
         elif len(line) < full or _are_rows(line, following):
             yield "".join(parts)

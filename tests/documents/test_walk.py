@@ -1,0 +1,91 @@
+import os
+import sys
+
+import pytest
+
+from realm_cli.documents.walk import Found, Skipped, walk_folder
+from realm_cli.errors import RealmError
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+
+
+def make(root, *names, **contents):
+    for name, text in (dict.fromkeys(names, "text") | contents).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+
+
+def found(root, **patterns):
+    return [entry.relative for entry in walk_folder(root, **patterns) if isinstance(entry, Found)]
+
+
+def test_files_come_by_name_with_size_and_time(tmp_path):
+    make(tmp_path, "b.txt", "a/z.md", "a/b/c.md", "日本 [1] 🎉.md")
+    assert found(tmp_path) == ["b.txt", "日本 [1] 🎉.md", "a/z.md", "a/b/c.md"]
+    assert next(walk_folder(tmp_path)) == Found("b.txt", 4, (tmp_path / "b.txt").stat().st_mtime_ns)
+
+
+def test_hidden_files_and_locks_are_left_out(tmp_path):
+    make(tmp_path / ".notes", ".env", ".git/config", "~$plan.docx", ".~lock.a.odt#", "Thumbs.db", "plan.docx")
+    assert found(tmp_path / ".notes") == ["plan.docx"]
+
+
+def test_the_nearest_ignore_file_decides(tmp_path):
+    make(tmp_path, "a.log", "top.md", "build/x.md", "sub/b.log", "sub/keep.log", "sub/top.md", "c.tmp")
+    rules = {".gitignore": "*.log\n/top.md\nbuild/\n*.tmp\nbad\\\n", ".realmignore": "!c.tmp"}
+    make(tmp_path, **rules, **{"sub/.gitignore": "!keep.log"})
+    assert found(tmp_path) == ["c.tmp", "sub/keep.log", "sub/top.md"]
+
+
+def test_a_parents_ignore_file_has_no_say(tmp_path):
+    make(tmp_path, "docs/a.md", **{".gitignore": "docs/\n*.md"})
+    assert found(tmp_path / "docs") == ["a.md"]
+
+
+def test_an_ignore_file_in_another_encoding_keeps_its_folder_out(tmp_path):
+    make(tmp_path, "a.md", "secret.md")
+    (tmp_path / ".realmignore").write_bytes("secret.md\r\n".encode("utf-16"))
+    (skipped,) = walk_folder(tmp_path)
+    assert skipped == Skipped(".", "its .gitignore or .realmignore is not saved as UTF-8")
+
+
+def test_include_and_exclude(tmp_path):
+    make(tmp_path, "a.md", "a.txt", "old/b.md", "new/c.md", "new/d.txt")
+    assert found(tmp_path, include=["*.md"], exclude=["old"]) == ["a.md", "new/c.md"]
+    assert found(tmp_path, include=["./new/"]) == ["new/c.md", "new/d.txt"]
+    with pytest.raises(RealmError, match="not a valid pattern"):
+        found(tmp_path, exclude=["bad\\"])
+
+
+def test_a_missing_root_is_reported(tmp_path):
+    assert list(walk_folder(tmp_path / "gone")) == [Skipped(".", "cannot be read: no such file or directory")]
+
+
+@posix_only
+def test_links_are_followed_once_and_never_upwards(tmp_path):
+    make(tmp_path, "root/real/a.md", "outside/b.md", "beside.md")
+    root = tmp_path / "root"
+    for name, target in {"alias": "real", "real/loop": "..", "up": "..", "more": "../outside"}.items():
+        (root / name).symlink_to(target)
+    (tmp_path / "outside/again").symlink_to(".")
+    assert found(root) == ["real/a.md", "more/b.md"]
+
+
+@posix_only
+def test_what_is_not_a_file_is_named(tmp_path):
+    (tmp_path / "dangling").symlink_to("nowhere")
+    (tmp_path / "self").symlink_to("self")
+    os.mkfifo(tmp_path / "pipe")
+    assert {entry.relative: entry.reason for entry in walk_folder(tmp_path)} == {
+        "dangling": "a link to a file that does not exist",
+        "pipe": "not a regular file",
+        "self": "cannot be read: too many levels of symbolic links",
+    }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_unicode_is_skipped_printably(tmp_path):
+    make(tmp_path, os.fsdecode(b"caf\xe9.txt"))
+    assert list(walk_folder(tmp_path)) == [
+        Skipped("caf\\udce9.txt", "its name is not valid Unicode; rename it")
+    ]
