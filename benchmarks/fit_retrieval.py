@@ -24,12 +24,14 @@ def train_examples(data: Path, name: str, hop_method: str = "links") -> list[Exa
 
 
 def main(data: Path) -> None:
-    pairs = [example for name in (*MULTI_HOP, *UNTITLED) for example in train_examples(data, name)]
+    pairs = [example for name in MULTI_HOP for example in train_examples(data, name)]
     np.savez_compressed(treehop.WEIGHTS_FILE, **train_treehop(pairs))
     examples = []
     for name in WEIGHTS:  # one set of scorers serves with and without TreeHop's leads
-        examples += train_examples(data, name)[::2] + train_examples(data, name, "both")[1::2]
-    fitted = {DEFAULT_RERANKER: fit_link_hop(examples), "any": fit_link_hop(examples, any_reranker=True)}
+        plain, with_treehop = (train_examples(data, name, method) for method in ("links", "both"))
+        count = 250 if name in MULTI_HOP else 150
+        examples += [(plain if at % 3 else with_treehop)[at] for at in range(min(count, len(plain)))]
+    fitted = dict(zip((DEFAULT_RERANKER, "any"), fit_link_hop(examples), strict=True))
     scorer.WEIGHTS_FILE.write_text(json.dumps({name: scorers.to_json() for name, scorers in fitted.items()}))
 
 

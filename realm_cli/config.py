@@ -27,6 +27,7 @@ class Settings:
     strategy: str = "realm"
     hops: int = 1
     hop_method: str = "links"
+    reasoning_search: bool = False
     think: bool = True
     threshold: float = 0.5
     max_pauses: int = 3

@@ -123,10 +123,7 @@ def _conditions(realm: "Realm", search_only: bool, always_answer: bool) -> dict[
 
 
 def _ask(realm: "Realm", strategy: str, question: str, *, always_answer: bool) -> Outcome:
-    given = realm.ask(question, strategy=strategy, always_answer=always_answer, keep_trace=False)
-    return Outcome(
-        given.status, given.answer, list(given.sources), given.retrievals, given.tokens, given.seconds
-    )
+    return Outcome.of(realm.ask(question, strategy=strategy, always_answer=always_answer, keep_trace=False))
 
 
 def _search(realm: "Realm", strategy: str, question: str) -> Outcome:

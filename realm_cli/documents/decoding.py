@@ -1,16 +1,16 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from realm_cli.documents.errors import UnreadableError
 
 
 def decode(data: bytes) -> str:
     """The text in whatever encoding it was saved, with every line ending as a line feed."""
-    match = from_bytes(data).best()
-    if match is None:
+    encoding = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
+    if encoding is None:
         raise UnreadableError("binary data, not text")
-    if "\0" in (text := str(match)):
+    if "\0" in (text := data.decode(encoding, errors="replace")):
         raise UnreadableError("binary data, not text: it holds NUL bytes")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # These stand before a name or an example, so the capital after them starts no sentence.
 _ABBREVIATIONS = frozenset(
@@ -43,6 +44,13 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
                 start = stop.end()
         spans.append(trim(text, start, end))
     return [(start, end) for start, end in spans if start < end]
+
+
+def sentence_at(text: str, offset: int) -> tuple[int, int]:
+    return next((span for span in _recent_spans(text) if offset < span[1]), (0, len(text)))
+
+
+_recent_spans = lru_cache(maxsize=64)(sentence_spans)
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:

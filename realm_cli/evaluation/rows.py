@@ -7,6 +7,7 @@ from typing import Any
 
 from realm_cli.errors import RealmError
 from realm_cli.evaluation.questions import Question
+from realm_cli.reasoning.events import Answer
 
 _NEW_FILE_HINT = "Give --out another file, or delete this one to start again."
 _ROW_START = b'{"id": '
@@ -22,6 +23,10 @@ class Outcome:
     retrievals: int
     tokens: int
     seconds: float
+
+    @classmethod
+    def of(cls, given: Answer) -> "Outcome":
+        return cls(given.status, given.answer, given.sources, given.retrievals, given.tokens, given.seconds)
 
 
 _OUTCOME_KEYS = [field.name for field in fields(Outcome)]

@@ -126,6 +126,8 @@ def _new_context(model: Any, size: int, batch_size: int) -> Any:
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
     params.n_batch = params.n_ubatch = batch_size
+    if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it reads no faster and writes a third slower
+        params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.n_threads = params.n_threads_batch = usable_cores()
     if not (context := llama_cpp.llama_init_from_model(model, params)):
         llama_cpp.llama_model_free(model)

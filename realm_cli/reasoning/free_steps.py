@@ -1,7 +1,7 @@
 """Steps for a thinking model: it writes as it likes, and its thought is cut into steps as it streams."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 
 from realm_cli.documents.sentences import sentence_spans
 from realm_cli.reasoning import prompts
@@ -82,9 +82,10 @@ class FreeSteps:
             self._model.append(cue)
         self._ended, self._last_text = False, cue
 
-    def conclude(self) -> None:
+    def conclude(self) -> Iterable[Event]:
         conclusion = prompts.FREE_CONCLUSION.format(question=self._question)
         self._model.append(self._spaced(conclusion), self._model.chat.end_of_thought())
+        return ()
 
     def _spaced(self, text: str) -> str:
         """Without the line breaks that the prompt already ends with."""
@@ -97,7 +98,13 @@ class FreeSteps:
             mention.text for mention in mentions if not mention.doubtful and stems(mention.text) - asked
         )
         gaps = [text[start:end] for start, end in sentence_spans(text) if _GAP.search(text, start, end)]
-        return Claim(text, gaps[-1] if gaps else text, states, admits_gap=bool(gaps) or asks_for_evidence)
+        return Claim(
+            text,
+            gaps[-1] if gaps else text,
+            states,
+            admits_gap=bool(gaps) or asks_for_evidence,
+            is_paragraph=True,
+        )
 
 
 def _ends_step(text: str, tokens: int) -> bool:

@@ -3,14 +3,17 @@
 from collections.abc import Generator
 
 from realm_cli.reasoning import prompts
+from realm_cli.reasoning.comparison import comparison_step
 from realm_cli.reasoning.events import Event, Wrote
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
+from realm_cli.reasoning.substitution import substitute
 from realm_cli.reasoning.writing import write
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import stems
 
+_MOST_STEPS = 5
 _SUB_QUESTION_TOKENS = 48
 _ANSWER_TOKENS = 32
 _ENDINGS = (prompts.CONCLUSION, "Answer:", "Answer in", prompts.EVIDENCE_OPENER)
@@ -19,10 +22,10 @@ _ENDINGS = (prompts.CONCLUSION, "Answer:", "Answer in", prompts.EVIDENCE_OPENER)
 class GuidedSteps:
     confidence_probe = prompts.GUIDED_PROBE
 
-    def __init__(self, run: Run, most_steps: int) -> None:
+    def __init__(self, run: Run) -> None:
         self._run = run
         self._model = run.model
-        self._most_steps = most_steps
+        self._question = prompts.defuse(run.question)
         self._tokens_left = run.settings.max_thinking
         self._claims: list[Claim] = []
         self._step_start = 0
@@ -35,16 +38,15 @@ class GuidedSteps:
     def write_step(self) -> Generator[Event, None, Claim | None]:
         self._step_start = self._model.mark()
         again, self._asked_again = self._asked_again, None
-        asked = None
-        if self._run.room() > _SUB_QUESTION_TOKENS + _ANSWER_TOKENS + 8:
-            if again:
-                self._model.append(again)
-                yield Wrote(again)
-            asked = again or (yield from self._write_sub_question())
-        if not asked:
+        asked = again or (yield from self._next_sub_question())
+        if not asked or self._run.room() < self._model.count(asked) + _ANSWER_TOKENS + 8:
             self._model.rewind(self._step_start)
             return None
-        self._model.append(prompts.ARROW)
+        if self._model.mark() == self._step_start:  # realm chose the sub-question, not the model
+            self._model.append(asked + prompts.ARROW)
+            yield Wrote(asked)
+        else:
+            self._model.append(prompts.ARROW)
         yield Wrote(prompts.ARROW)
         written = yield from write(self._model, _ANSWER_TOKENS, self._model.sampling, ("\n", prompts.ARROW))
         self._model.append("\n")
@@ -52,32 +54,50 @@ class GuidedSteps:
         answer = written.text.strip()
         unknown = is_no_answer(answer)
         text = f"{asked}{prompts.ARROW} {answer}"
-        self._claims.append(Claim(text, asked, () if unknown else (answer,), unknown, settled=bool(again)))
+        about = self._self_contained(asked)
+        self._claims.append(Claim(text, about, () if unknown else (answer,), unknown, settled=bool(again)))
         return self._claims[-1]
 
     def query_for(self, claim: Claim) -> str:
-        """The sub-question; if it names nothing ("where was she born?"), with what it must refer to."""
-        earlier = [answer for old in self._claims[:-1] for answer in old.states]
-        names_something = any(not mention.doubtful for mention in find_mentions(claim.about))
-        if names_something or any(stems(answer) <= stems(claim.about) for answer in earlier):
-            return claim.about
-        return f"{claim.about} {earlier[-1] if earlier else self._run.question}"
+        return claim.about
 
     def inject(self, claim: Claim, excerpts: list[Excerpt]) -> None:
         """The evidence goes in before the step, which is then answered again."""
         self._model.rewind(self._step_start)
         self._model.append(prompts.evidence_block(excerpts))
-        self._asked_again = self._claims.pop().about
+        self._asked_again = self._claims.pop().text.partition(prompts.ARROW)[0]
 
-    def conclude(self) -> None:
-        self._model.append(f"{prompts.CONCLUSION} {prompts.defuse(self._run.question)}\n")
+    def conclude(self) -> Generator[Event, None, None]:
+        step = comparison_step(self._question, self._claims)
+        if step and self._model.count(step) < self._run.room():
+            self._model.append(f"{step}\n")
+            yield self._run.record(step, decision="realm made this comparison itself")
+        self._model.append(f"{prompts.CONCLUSION} {self._question}\n")
 
-    def _write_sub_question(self) -> Generator[Event, None, str | None]:
-        if len(self._claims) >= self._most_steps or self._tokens_left <= 0:
+    def _next_sub_question(self) -> Generator[Event, None, str | None]:
+        """What is left of the question if the last answer fits into it; otherwise the model's own choice."""
+        rest, was_narrowed = self._question, False
+        for claim in self._claims:
+            if claim.states and stems(rest) <= stems(claim.about) and not self._run.explains:
+                return None  # all that was left has been asked and answered
+            narrower = substitute(rest, claim.about, *claim.states) if claim.states else None
+            rest, was_narrowed = narrower or rest, narrower is not None
+        is_spent = self._tokens_left <= 0 or self._run.room() < _SUB_QUESTION_TOKENS
+        if len(self._claims) >= _MOST_STEPS or is_spent or comparison_step(self._question, self._claims):
             return None
+        if was_narrowed and not self._run.explains:
+            return rest
         stops = (prompts.ARROW, "\n", *_ENDINGS)
         written = yield from write(self._model, _SUB_QUESTION_TOKENS, self._model.sampling, stops)
         self._tokens_left -= written.tokens
         asked = written.text.strip()
-        is_new = written.stop == prompts.ARROW and not repeats(asked, [claim.about for claim in self._claims])
-        return asked if is_new else None
+        is_new = not repeats(self._self_contained(asked), [claim.about for claim in self._claims])
+        return asked if written.stop == prompts.ARROW and is_new else None
+
+    def _self_contained(self, asked: str) -> str:
+        """One that names nothing ("where was she born?") is given the answer that it must refer to."""
+        earlier = [answer for claim in self._claims for answer in claim.states]
+        names_something = any(not mention.doubtful for mention in find_mentions(asked))
+        if not earlier or names_something or any(stems(answer) <= stems(asked) for answer in earlier):
+            return asked
+        return f"{asked} {earlier[-1]}"

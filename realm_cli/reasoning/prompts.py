@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.compression import Excerpt, reading_order
 
 SHORT_ANSWER_TOKENS = 48
 EXPLANATION_TOKENS = 256
@@ -59,23 +59,35 @@ class _Example:
 
 _EXAMPLES = (
     _Example(
-        (
-            "Salt Orchard: Salt Orchard is a 1962 novel by Ines Valdry, set in Corvane.",
-            "Teo Marsk: Teo Marsk was a novelist born in Hallin.",
-        ),
+        ("Backups: The sync job skips locked files. Staff often leave ledger.db open, which locks it.",),
+        "Why is ledger.db missing from some backups?",
+        ("Which files do backups skip? -> locked files",),
+        "The sync job skips locked files. ledger.db is locked when staff leave it open.",
+    ),
+    _Example(
+        ("Parts: The K2 valve is brass. The K5 valve is a brass one with a lever.",),
+        "Are both the K2 and the K5 made of the same metal?",
+        ("What is the K2 made of? -> brass", "What is the K5 made of? -> brass"),
+        "yes",
+    ),
+    _Example(
+        ("Odo Brell: Odo Brell is a Danish cellist.", "Mira Sant: Mira Sant is a Chilean singer."),
+        "Are Odo Brell and Mira Sant from the same country?",
+        ("Which country is Odo Brell from? -> Denmark", "Which country is Mira Sant from? -> Chile"),
+        "no",
+    ),
+    _Example(
+        ("Salt Orchard: Salt Orchard is a 1962 novel by Ines Valdry, set in Corvane.",),
         "In which town was the author of Salt Orchard born?",
         (
             "Who is the author of Salt Orchard? -> Ines Valdry",
-            "Ines Valdry: Ines Valdry (1921-1990) was a writer. Born in Pellwick, she later lived in Corvane.",
+            "Ines Valdry: Born in Pellwick, she later lived in Corvane.",
             "In which town was Ines Valdry born? -> Pellwick",
         ),
         "Pellwick",
     ),
     _Example(
-        (
-            "Norrow Mill: Norrow Mill is a flour mill built in 1904.",
-            "Ketter Hall: Ketter Hall opened in 1871.",
-        ),
+        ("Norrow Mill: Norrow Mill was built in 1904.", "Ketter Hall: Ketter Hall opened in 1871."),
         "Which is older, Norrow Mill or Ketter Hall?",
         (
             "When was Norrow Mill built? -> 1904",
@@ -86,29 +98,16 @@ _EXAMPLES = (
     ),
     _Example(
         (
-            "Backups: The sync job skips locked files. Staff often leave ledger.db open overnight, which locks it.",
+            "Quillon: The Quillon is a router made by Tavin Labs.",
+            "Arden Group: Led by Teo Marsk, Arden Group bought Tavin Labs in 2011.",
         ),
-        "Why is ledger.db missing from some backups?",
-        ("Which files do backups skip? -> locked files",),
-        "The sync job skips locked files. ledger.db is locked when staff leave it open overnight.",
-    ),
-    _Example(
+        "Who is the head of the owner of the company that makes the Quillon router?",
         (
-            "Odo Brell: Odo Brell is a Danish cellist.",
-            "Mira Sant: Mira Sant is a Chilean singer and cellist.",
+            "Which company makes the Quillon router? -> Tavin Labs",
+            "Who is the owner of Tavin Labs? -> Arden Group",
+            "Who is the head of Arden Group? -> Teo Marsk",
         ),
-        "Are Odo Brell and Mira Sant from the same country?",
-        ("Which country is Odo Brell from? -> Denmark", "Which country is Mira Sant from? -> Chile"),
-        "no",
-    ),
-    _Example(
-        (
-            "Tavin Labs: Tavin Labs, founded in 1998, makes the Quillon router.",
-            "Arden Group: Arden Group bought Tavin Labs in 2011 and sold its own radio arm in 2015.",
-        ),
-        "In what year was the maker of the Quillon router bought?",
-        ("Who makes the Quillon router? -> Tavin Labs", "In what year was Tavin Labs bought? -> 2011"),
-        "2011",
+        "Teo Marsk",
     ),
 )
 
@@ -123,7 +122,7 @@ def defuse(text: str) -> str:
 
 
 def evidence_block(excerpts: Sequence[Excerpt]) -> str:
-    return _block([excerpt.text for excerpt in excerpts])
+    return _block([excerpt.text for excerpt in reading_order(excerpts)])
 
 
 def request(excerpts: Sequence[Excerpt], question: str) -> str:

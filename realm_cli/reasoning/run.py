@@ -55,8 +55,7 @@ class Run:
         return self.searcher.search(query, k, hops=hops, scope=self.scope, reasoning=reasoning)
 
     def compress(self, query: str, results: list[Result], budget: int) -> list[Excerpt]:
-        shown = {(seen.result.stored.vector_id, span) for seen in self.evidence for span in seen.spans}
-        return compress(query, results, self.searcher.relevance, self.model.count, budget, shown)
+        return compress(query, results, self.searcher.relevance, self.model.count, budget)
 
     def deliver(
         self, query: str, results: Sequence[Result], excerpts: list[Excerpt]

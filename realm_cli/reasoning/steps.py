@@ -1,7 +1,7 @@
 """What the loop needs from a way of writing steps, and the claim that a step makes."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -23,6 +23,7 @@ class Claim:
     about: str  # what it set out to settle: the sub-question, or the step itself
     states: tuple[str, ...] = ()  # what it adds to that, and the evidence should hold
     admits_gap: bool = False  # the model itself says that it lacks something
+    is_paragraph: bool = False  # of a free thought, as against a sub-question and its answer
     settled: bool = False  # it was written again after a pause, and is not paused for twice
 
     @property
@@ -45,7 +46,7 @@ class Stepper(Protocol):
     def inject(self, claim: Claim, excerpts: list[Excerpt]) -> None:
         """Bring in evidence for the step that was just written."""
 
-    def conclude(self) -> None:
+    def conclude(self) -> Iterable[Event]:
         """End the steps and restate the question, so that the answer comes next."""
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
+from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim
-from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.compression import Excerpt, bridge_to
 from realm_cli.retrieval.result import sigmoid
 from realm_cli.retrieval.words import share_held, stems
 
@@ -16,16 +17,18 @@ _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven tw
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(r"^\W*(?:yes|no|true|false|both|neither|same)\s*(?:$|[,.;!])", re.IGNORECASE)
 _MOSTLY = 0.6
+_NEARLY_ALL = 0.8
+_AMPLE = 0.8
 _RERANKER_SPREAD = 2.0  # its logits are several times too sure to be read as probabilities
 
 
 @dataclass(frozen=True)
 class Backing:
     support: float
-    excerpt: Excerpt | None = None
+    excerpts: tuple[Excerpt, ...] = ()
 
 
-def terms(text: str) -> set[str]:
+def terms(text: str) -> frozenset[str]:
     """Stems, with one spelling for each number: "five" is 5, "100,000" is 100000 and "1GB" is 1 GB."""
     text = _NUMBER_WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[0].lower())), text)
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
@@ -53,30 +56,45 @@ def is_computed(statement: str, facts: Iterable[str]) -> bool:
     return len(wanted) == 1 and any(abs(value - wanted[0]) < 0.01 for value in results)
 
 
+def bearing(run: Run, question: str, texts: list[str]) -> list[float]:
+    """How far each text is about the question, from 0 to 1. Holding nearly all its words needs no English."""
+    by_reranker = [sigmoid(logit / _RERANKER_SPREAD) for logit in run.searcher.relevance(question, texts)]
+    covered = [share_held(terms(question), terms(text)) for text in texts]
+    return [max(a, 0.5 if b >= _NEARLY_ALL else 0.0) for a, b in zip(by_reranker, covered, strict=True)]
+
+
 def find_backing(run: Run, claim: Claim) -> Backing:
     if claim.admits_gap:
         return Backing(0.0)
-    if claim.about == claim.text:
+    if claim.is_paragraph:
         return _backing_of_paragraph(run, claim)
     (answer,) = claim.states
     derived = is_derived(answer, claim.about)
+    earlier = [terms(step.text.partition(ARROW)[2]) for step in run.steps if not step.paused]
+    if derived and sum(bool(found) and found <= terms(claim.about) for found in earlier) > 1:
+        return Backing(1.0)  # it weighs earlier answers against each other, which no search can help with
     holders = [excerpt for excerpt in run.evidence if derived or is_stated(answer, claim.about, excerpt.text)]
-    logits = run.searcher.relevance(claim.about, [excerpt.text for excerpt in holders])
-    if not holders:
-        return Backing(0.0)
-    logit, excerpt = max(zip(logits, holders, strict=True), key=lambda pair: pair[0])
-    return Backing(sigmoid(logit / _RERANKER_SPREAD), excerpt)
+    supports = bearing(run, claim.about, [holder.text for holder in holders])
+    backings = [Backing(support, (holder,)) for support, holder in zip(supports, holders, strict=True)]
+    if max(supports, default=0) < _AMPLE:
+        # A passage that a hop reached may bear on the question only after the sentence that led to it.
+        in_view = {Excerpt(excerpt.result, (span,)) for excerpt in run.evidence for span in excerpt.spans}
+        for holder in holders:
+            if (bridge := bridge_to(holder.result)) and bridge in in_view:
+                (support,) = bearing(run, claim.about, [f"{bridge.text} {holder.text}"])
+                backings.append(Backing(support, (bridge, holder)))
+    return max(backings, key=lambda backing: backing.support, default=Backing(0.0))
 
 
 def _backing_of_paragraph(run: Run, claim: Claim) -> Backing:
     """A paragraph of thought may join several passages, so its names and numbers are looked for in all."""
-    held = {
-        excerpt: {name for name in claim.states if is_stated(name, run.question, excerpt.text)}
-        for excerpt in run.evidence
-    }
-    backed = set().union(*held.values())
-    best = max(held, key=lambda e: (len(held[e]), len(terms(e.text) & terms(claim.text)))) if backed else None
-    return Backing(len(backed) / len(claim.states), best)
+    wanted = terms(claim.text)
+    by_fit = sorted(run.evidence, key=lambda excerpt: -len(terms(excerpt.text) & wanted))
+    holders = [
+        next((e for e in by_fit if is_stated(name, run.question, e.text)), None) for name in claim.states
+    ]
+    found = [holder for holder in holders if holder]
+    return Backing(len(found) / len(holders), tuple(dict.fromkeys(found)))
 
 
 def _numbers(text: str) -> list[float]:

@@ -1,7 +1,8 @@
 """Direct hits: full-text and vector search, fused and reranked."""
 
 from realm_cli.retrieval.fusion import fuse_rankings
-from realm_cli.retrieval.lookup import Lookup, can_read, relevance
+from realm_cli.retrieval.lookup import Lookup
+from realm_cli.retrieval.relevance import can_read
 from realm_cli.retrieval.result import Result, sigmoid
 from realm_cli.retrieval.words import exact_terms, holds_exactly, is_only_exact_terms
 from realm_cli.store.fulltext import all_of, any_of, phrase
@@ -18,7 +19,7 @@ def find_direct(lookup: Lookup, wanted: int) -> list[Result]:
     pool = _fused(lookup, pool_size)
     pooled = {result.stored.vector_id for result in pool}
     pool += [result for result in _exact_hits(lookup) if result.stored.vector_id not in pooled]
-    logits = relevance(lookup.reranker, lookup.query, [result.titled_text for result in pool])
+    logits = lookup.relevance(lookup.intent, [result.titled_text for result in pool])
     for rank, (result, logit) in enumerate(zip(pool, logits, strict=True)):
         result.scores |= {"fused_rank": rank + 1, "rerank": logit}
         result.score = sigmoid(logit - _FUSED_RANK_COST * rank)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from realm_cli.documents.passage import Passage
-from realm_cli.documents.sentences import sentence_spans
+from realm_cli.documents.sentences import sentence_at
 from realm_cli.retrieval.leads import Lead, titles_of
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.result import Hop, Result
@@ -32,16 +32,12 @@ class Step:
     features: Features
 
 
-def sentence_at(text: str, offset: int) -> tuple[int, int]:
-    return next((span for span in _spans(text) if offset < span[1]), (0, len(text)))
-
-
 def describe_source(lookup: Lookup, source: Result, rank: int, top: Result) -> Features:
     return {
         "source_rank": 1 / (1 + rank),
         "source_cover": lookup.share(lookup.words_in(source.stored.id)),
         "source_gain": lookup.share(lookup.words_in(source.stored.id) - lookup.words_in(top.stored.id)),
-        "source_subject_asked": _subject_asked(lookup, source.stored.passage),
+        "source_subject_asked": subject_asked(lookup, source.stored.passage),
         "source_was_hop": float(source.hop is not None),
         "logit_source": _logit(source),
         "logit_source_gap": _logit(top) - _logit(source),
@@ -75,8 +71,6 @@ def describe_target(
 ) -> Features:
     held, source_held = lookup.words_in(target.id), lookup.words_in(hop.source.stored.id)
     named, subjects = stems(hop.text), _subjects(target.passage)
-    source_stems = stems(hop.source.titled_text)
-    target_stems = stems(target.passage.titled_text)
     gained = held - source_held
     return {
         "target_place": 1 / (1 + place),
@@ -86,13 +80,10 @@ def describe_target(
         "target_overlap": lookup.share(held & source_held),
         "pair_cover": lookup.share(held | source_held),
         "target_is_lead": max((len(named & s) / len(named | s) for s in subjects), default=0.0),
-        "target_subject_in_source": max((share_held(s, source_stems) for s in subjects), default=0.0),
+        "target_subject_in_source": _names(hop.source.stored, target),
         "target_opens_with_lead": share_held(named, stems(target.passage.titled_text[:70])),
-        "target_names_source": max(
-            (share_held(s, target_stems) for s in _subjects(hop.source.stored.passage)), default=0.0
-        ),
-        "target_resembles_source": len(source_stems & target_stems)
-        / max(len(source_stems | target_stems), 1),
+        "target_names_source": _names(target, hop.source.stored),
+        "target_resembles_source": _resemblance(hop.source.stored, target),
         "target_same_file": float(target.file_id == hop.source.stored.file_id),
         "target_direct_rank": 1 / known.scores["fused_rank"]
         if known and "fused_rank" in known.scores
@@ -107,6 +98,7 @@ def describe_results(lookup: Lookup, results: list[Result]) -> list[Features]:
     best_bm25 = max(result.scores.get("bm25", 0.0) for result in results) or 1.0
     for rank, result in enumerate(results):
         held = lookup.words_in(result.stored.id)
+        leaders = [best.stored for best in results[:2] if best is not result]
         direct = "rerank" in result.scores
         rows.append(
             {
@@ -119,8 +111,13 @@ def describe_results(lookup: Lookup, results: list[Result]) -> list[Features]:
                 "cover": lookup.share(held),
                 "gain_over_top": lookup.share(held - lookup.words_in(top.stored.id)),
                 "gain_over_better": lookup.share(held - covered),
-                "subject_asked": _subject_asked(lookup, result.stored.passage),
+                "subject_asked": subject_asked(lookup, result.stored.passage),
                 "subject_cover": _cover(lookup, set().union(*_subjects(result.stored.passage))),
+                "named_by_best": max((_names(best, result.stored) for best in leaders), default=0.0),
+                "names_best": max((_names(result.stored, best) for best in leaders), default=0.0),
+                "resembles_better": max(
+                    (_resemblance(r.stored, result.stored) for r in results[: min(rank, 3)]), default=0.0
+                ),
                 "top_cover": lookup.share(lookup.words_in(top.stored.id)),
                 "query_words": math.log1p(len(lookup.words)),
                 "logit": _logit(result),
@@ -131,6 +128,17 @@ def describe_results(lookup: Lookup, results: list[Result]) -> list[Features]:
     return rows
 
 
+def _names(passage: StoredPassage, other: StoredPassage) -> float:
+    """How fully one passage spells out the other's subject."""
+    held = stems(passage.passage.titled_text)
+    return max((share_held(subject, held) for subject in _subjects(other.passage)), default=0.0)
+
+
+def _resemblance(passage: StoredPassage, other: StoredPassage) -> float:
+    ours, theirs = stems(passage.passage.titled_text), stems(other.passage.titled_text)
+    return len(ours & theirs) / max(len(ours | theirs), 1)
+
+
 def _logit(result: Result | None) -> float:
     return result.scores.get("rerank", result.scores.get("pair", _LOWEST_LOGIT)) if result else _LOWEST_LOGIT
 
@@ -139,7 +147,7 @@ def _cover(lookup: Lookup, held: Set[str]) -> float:
     return lookup.share([word for word in lookup.words if stem(word) in held])
 
 
-def _subject_asked(lookup: Lookup, passage: Passage) -> float:
+def subject_asked(lookup: Lookup, passage: Passage) -> float:
     asked = stems(lookup.query)
     return max((share_held(subject, asked) for subject in _subjects(passage)), default=0.0)
 
@@ -150,6 +158,3 @@ def _subjects(passage: Passage) -> list[frozenset[str]]:
     opening = _OPENING.match(passage.text)
     names = titles_of(passage) or [opening[0] if opening else " ".join(passage.text.split()[:4])]
     return [subject for name in names if (subject := stems(name))]
-
-
-_spans = lru_cache(maxsize=64)(sentence_spans)

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from realm_cli.documents.passage import HEADING_SEPARATOR, Link, Passage
+from realm_cli.documents.sentences import sentence_spans
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.result import Hop, Result
@@ -19,8 +20,11 @@ from realm_cli.store.index import StoredPassage
 
 _MOST_MENTIONS = 24
 _TARGETS_PER_LEAD = 3
-_TITLES_TRIED = 8
+_TITLES_TRIED = 16
 _MOST_HOLDERS = 300  # a thing that more passages mention points nowhere, unless one is titled by it
+_MOST_TERMS = 4
+_MOST_TERM_HOLDERS = 40
+_PLAIN_PAIR = re.compile(r"\b(?=(([a-z]{3,})(?: [a-z]{3,})?)\b)")  # each word, alone and with the next
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$|^(?:\w{1,3}\.)+\s+")  # "Heat (1995 film)", "20.5. Settings"
 
 
@@ -31,10 +35,9 @@ class Lead:
     targets: list[int]  # passage ids, the likeliest first
 
 
-def find_leads(lookup: Lookup, source: Result, treehop: TreeHop | None = None) -> list[Lead]:
-    missing = set(lookup.words) - lookup.words_in(source.stored.id)
-    finder = _LeadFinder(lookup, source, missing)
-    leads = [*finder.links(), *finder.mentions(), *finder.titles()]
+def find_leads(lookup: Lookup, source: Result, treehop: TreeHop | None) -> list[Lead]:
+    finder = _LeadFinder(lookup, source, set(lookup.words) - lookup.words_in(source.stored.id))
+    leads = [*finder.links(), *finder.mentions(), *finder.titles(), *finder.terms()]
     if treehop:
         moved = treehop.advance(lookup, lookup.vector, source)
         leads.append(
@@ -106,6 +109,27 @@ class _LeadFinder:
                         fulltext.rarity(phrase(title)),
                         [stored.id],
                     )
+
+    def terms(self) -> Iterator[Lead]:
+        """Plain words ("the duty officer") of the sentence that best fits the query, if few passages share them."""
+        text, fulltext, asked = self.source.text, self.lookup.fulltext, stems(self.lookup.query)
+        spans = sentence_spans(text)
+        start, end = max(spans, key=lambda span: len(stems(text[span[0] : span[1]]) & asked), default=(0, 0))
+        shared = []
+        for match in _PLAIN_PAIR.finditer(text, start, end):
+            for term in dict.fromkeys([match[1], match[2]]):
+                is_new = len(stems(term) - asked) == len(term.split())
+                if is_new and 1 < len(fulltext.matching(phrase(term))) <= _MOST_TERM_HOLDERS:
+                    shared.append(Hop(self.source, "term", term, match.start()))
+                    break
+        for hop in sorted(shared, key=lambda hop: (" " not in hop.text, -fulltext.rarity(phrase(hop.text))))[
+            :_MOST_TERMS
+        ]:
+            expression = phrase(hop.text)
+            titled = fulltext.matching(in_title(expression))
+            yield Lead(
+                hop, fulltext.rarity(expression), self._best(fulltext.matching(expression), titled, set())
+            )
 
     def _best(self, candidates: set[int], titled: set[int], opening: set[int]) -> list[int]:
         candidates = candidates - {self.source.stored.id}

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 
+from realm_cli.documents.sentences import sentence_at
 from realm_cli.retrieval.hop_features import (
     Features,
     Step,
@@ -10,18 +11,19 @@ from realm_cli.retrieval.hop_features import (
     describe_results,
     describe_source,
     describe_target,
-    sentence_at,
+    subject_asked,
 )
 from realm_cli.retrieval.leads import find_leads
-from realm_cli.retrieval.lookup import Lookup, relevance
+from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.result import Result, sigmoid
 from realm_cli.retrieval.scorer import HopScorers, Scorer
 from realm_cli.retrieval.treehop import TreeHop
 
 _SOURCES = 3
-_PAIRS_READ = 6
+_PAIRS_READ = 8
 _COVERED = 0.95  # share of the query that one passage must hold for there to be nothing left to find
 _PAIR_CHARACTERS = 700
+_TRUSTED_PROMISE = -1.0  # below this logit, a direct hit that a step also reaches is still called direct
 _SAME_FILE_COST = 1.0  # logits that a passage loses for each better one from its file
 
 
@@ -42,7 +44,10 @@ class LinkHop:
 
     def steps_from(self, ranking: list[Result]) -> list[Step]:
         """Every step out of the best results that have not been followed yet."""
-        sources = [result for result in ranking if result not in self._followed][:_SOURCES]
+        fresh = [result for result in ranking if result not in self._followed]
+        # A passage about something that the query names is a starting point even if it answers nothing.
+        named = [r for r in fresh[_SOURCES:] if subject_asked(self._lookup, r.stored.passage) == 1]
+        sources = fresh[:_SOURCES] + named[:1]
         self._followed += sources
         leads = {source: find_leads(self._lookup, source, self._treehop) for source in sources}
         wanted = {target for found in leads.values() for lead in found for target in lead.targets}
@@ -67,16 +72,15 @@ class LinkHop:
             if self._results.get(step.target.vector_id) not in self._arrivals:
                 best.setdefault(step.target.vector_id, (promise, step))
         chosen = list(best.values())[:_PAIRS_READ]
-        logits = relevance(
-            self._lookup.reranker, self._lookup.query, [_pair_text(step) for _, step in chosen]
-        )
+        logits = self._lookup.relevance(self._lookup.query, [_pair_text(step) for _, step in chosen])
         ways = Counter(step.target.vector_id for step in steps)
         for place, ((promise, step), logit) in enumerate(zip(chosen, logits, strict=True)):
             source = step.hop.source
             result = self._results.setdefault(step.target.vector_id, Result(step.target))
             result.scores |= {"promise": sigmoid(promise), "pair": logit}
             # Of two passages that mention each other, the one found first stays a direct hit.
-            if result not in self._followed[: self._followed.index(source)] and not _passes(source, result):
+            is_earlier = result in self._followed[: self._followed.index(source)] or _passes(source, result)
+            if not is_earlier and ("rerank" not in result.scores or promise > _TRUSTED_PROMISE):
                 result.hop = step.hop
             self._departures[source] = max(self._departures.get(source, 0.0), sigmoid(promise))
             self._arrivals[result] = step.features | {
@@ -123,7 +127,11 @@ def _passes(result: Result, through: Result) -> bool:
 
 
 def _pair_text(step: Step) -> str:
-    source = step.hop.source
-    start, end = sentence_at(source.text, step.hop.offset)
-    bridge = f"{source.stored.passage.heading} {source.text[start:end]}"
-    return f"{bridge[-_PAIR_CHARACTERS // 2 :]} {step.target.passage.titled_text[:_PAIR_CHARACTERS]}"
+    """The sentences that lead to the target, and then the target."""
+    bridges = []
+    for hop in [*step.hop.source.route(), step.hop][-2:]:
+        start, end = sentence_at(hop.source.text, hop.offset)
+        bridges.append(
+            f"{hop.source.stored.passage.heading} {hop.source.text[start:end]}"[-_PAIR_CHARACTERS // 2 :]
+        )
+    return " ".join([*bridges, step.target.passage.titled_text[:_PAIR_CHARACTERS]])

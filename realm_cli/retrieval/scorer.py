@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ class HopScorers:
     result: Scorer  # how likely a passage is to be one that the question needs
 
     @classmethod
+    @cache
     def shipped(cls, reranker: str | None) -> "HopScorers":
         """Those fitted to this reranker, or else those that use no reranker's scale."""
         fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))

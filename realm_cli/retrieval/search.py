@@ -1,13 +1,12 @@
 """Search over one index: the entry to everything in this package."""
 
-from functools import cached_property
-
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
 from realm_cli.models.encoders import Embedder, Reranker
 from realm_cli.retrieval.direct import exact_first, find_direct
 from realm_cli.retrieval.link_hop import follow_links
-from realm_cli.retrieval.lookup import Lookup, relevance
+from realm_cli.retrieval.lookup import Lookup
+from realm_cli.retrieval.relevance import Relevance, can_read
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.scorer import HopScorers
@@ -24,7 +23,7 @@ class Searcher:
     ) -> None:
         self.index = index
         self.embedder = embedder
-        self.reranker = reranker
+        self.relevance = Relevance(embedder, reranker)
         self.treehop = None if settings.hop_method == "links" else TreeHop.shipped(embedder.name)
         self._settings = settings
 
@@ -38,27 +37,20 @@ class Searcher:
                 return self.treehop.search(lookup, k, hops)[:k]
             results = find_direct(lookup, k)
             if hops and results:
-                scorers = self._fitted_scorers if lookup.reranker else self._general_scorers
-                results = follow_links(lookup, results, hops, scorers, self.treehop)
+                results = follow_links(lookup, results, hops, self._scorers_for(query), self.treehop)
             return exact_first(query, results)[:k]
 
     def lookup(self, query: str, scope: Scope | None = None, reasoning: str = "") -> Lookup:
+        reasoning = reasoning.encode(errors="replace").decode()
         file_ids = scope.file_ids(self.index) if scope else None
-        return Lookup(self.index, self.embedder, self.reranker, query, file_ids, reasoning)
-
-    def relevance(self, query: str, texts: list[str]) -> list[float]:
-        return relevance(self.reranker, query, texts)
+        return Lookup(self.index, self.relevance, query, file_ids, reasoning)
 
     def fulltext(self) -> FullText:
         return FullText(self.index.connection, self.index.passage_count())
 
-    @cached_property
-    def _fitted_scorers(self) -> HopScorers:
-        return HopScorers.shipped(self.reranker.name if self.reranker else None)
-
-    @cached_property
-    def _general_scorers(self) -> HopScorers:
-        return HopScorers.shipped(None)
+    def _scorers_for(self, query: str) -> HopScorers:
+        reranker = self.relevance.reranker
+        return HopScorers.shipped(reranker.name if reranker and can_read(reranker, query) else None)
 
 
 def checked_query(text: str, noun: str) -> str:

@@ -19,7 +19,8 @@ _WORD = re.compile(rf"([{UNSPACED}]+)|{_LETTER}+(?:\+\+|#(?!\w))?")
 _QUOTED = re.compile(r'["“„«「`]([^"“”„«»「」`]+)["”“»」`]')
 # Letters and digits joined by the marks that names of things use, as in max_wal_size, SKU-8847 or 2026.4.10.
 _JOINED = re.compile(rf"{_LETTER}+(?:(?:[-./]|::){_LETTER}+)*(?:\+\+|#(?!\w))?")
-_CODE_LIKE = re.compile(r"_|::|[+#]$|[^\W\d]-?\d|\d[-./]\d|[a-z]{2}\.[a-z]{2}|^[a-z]+[A-Z]")
+_CODE_LIKE = re.compile(r"_|::|[+#]$|[^\W\d]-?\d|\d\.\d|\d[-/]\d+[-/]\d|[a-z]{2}\.[a-z]{2}|^[a-z]+[A-Z]")
+_PERIOD = re.compile(r"(?:mid|pre|post|early|late)-\d", re.IGNORECASE)  # mid-17th and post-1945 are prose
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|ors?|ers?|ies|ied|ed|es|(?<!s)s|e|y)$")
 
 
@@ -50,7 +51,11 @@ def share_held(wanted: Set[str], held: Set[str]) -> float:
 
 
 def identifiers(text: str) -> list[re.Match[str]]:
-    return [match for match in _JOINED.finditer(text) if _CODE_LIKE.search(match[0]) and match[0].strip("_")]
+    return [
+        match
+        for match in _JOINED.finditer(text)
+        if _CODE_LIKE.search(match[0]) and match[0].strip("_") and not _PERIOD.match(match[0])
+    ]
 
 
 def exact_terms(query: str) -> list[str]:

@@ -43,6 +43,10 @@ def phrase(text: str) -> str:
     return f'"{tokens}"'
 
 
+def beginning_with(text: str) -> str:
+    return f"{phrase(text)} *"
+
+
 def any_of(texts: Iterable[str]) -> str:
     return f"({' OR '.join(map(phrase, texts)) or phrase('')})"
 

@@ -13,10 +13,13 @@ from realm_cli.tuning.example import Example
 from realm_cli.tuning.ranking_loss import Group, fit_scorer
 
 
-def fit_link_hop(examples: Sequence[Example], *, any_reranker: bool = False) -> HopScorers:
-    """The step scorer first, since it chooses the pairs that the result scorer learns from."""
-    step = _fit([_step_group(example) for example in examples], any_reranker)
-    return HopScorers(step, _fit([_result_group(example, step) for example in examples], any_reranker))
+def fit_link_hop(examples: Sequence[Example]) -> tuple[HopScorers, HopScorers]:
+    """Scorers for the examples' reranker, and scorers for any other, which go without its scale."""
+    steps = [_step_group(example) for example in examples]
+    step = _fit(steps, any_reranker=False)  # first, since it chooses the pairs that the rest learns from
+    results = [_result_group(example, step) for example in examples]
+    general = HopScorers(_fit(steps, any_reranker=True), _fit(results, any_reranker=True))
+    return HopScorers(step, _fit(results, any_reranker=False)), general
 
 
 def _fit(groups: list[Group], any_reranker: bool) -> Scorer:

@@ -9,8 +9,8 @@ from realm_cli.retrieval.hop_features import Features
 from realm_cli.retrieval.scorer import Scorer, as_matrix
 
 _HIDDEN_UNITS = 24
-_STEPS = 300
-_WEIGHT_DECAY = 2e-3
+_STEPS = 200
+_WEIGHT_DECAY = 1e-2
 _CALIBRATION_WEIGHT = 4.0
 
 

@@ -10,7 +10,7 @@ from realm_cli.tuning.example import Example
 
 _RANK = 16
 _NEGATIVES = 24
-_EPOCHS = 12
+_EPOCHS = 3
 _BATCH = 128
 _TEMPERATURE = 0.05
 _INITIAL_DIAGONALS = {"query": 0.2, "key": 0.2, "value": 0.4}
@@ -25,9 +25,10 @@ def train_treehop(examples: Sequence[Example]) -> dict[str, np.ndarray]:
     for _ in range(_EPOCHS):
         for batch in rows[torch.randperm(len(rows))].split(_BATCH):
             moved = torch.nn.functional.normalize(next_query(weights, batch[:, 0], batch[:, 1], torch.exp))
-            logits = torch.einsum("bd,bnd->bn", moved, batch[:, 2:]) / _TEMPERATURE
+            # Every row's rivals serve the whole batch: with near ones alone, it pays to point at nothing.
+            logits = moved @ batch[:, 2:].flatten(end_dim=1).T / _TEMPERATURE
             optimizer.zero_grad()
-            (-logits.log_softmax(dim=1)[:, 0].mean()).backward()
+            torch.nn.functional.cross_entropy(logits, torch.arange(len(batch)) * (_NEGATIVES + 1)).backward()
             optimizer.step()
     return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items()}
 

@@ -9,12 +9,11 @@ from realm_cli.reasoning.guided_steps import GuidedSteps
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.compression import Excerpt
 
-_MOST_STEPS = 5
 _PASSAGES = 2
 
 
 def answer(run: Run) -> Iterator[Event]:
-    stepper = GuidedSteps(run, _MOST_STEPS)
+    stepper = GuidedSteps(run)
     stepper.begin([])
     run.require_room()
     stepper.begin((yield from _fetch_new(run, run.question)))
@@ -24,7 +23,7 @@ def answer(run: Run) -> Iterator[Event]:
         query = " ".join([claim.about, *claim.states])
         yield run.record(claim.text, paused=True, query=query, decision="every step is followed by a search")
         run.model.append(prompts.evidence_block((yield from _fetch_new(run, query))))
-    stepper.conclude()
+    yield from stepper.conclude()
     yield from final_read(run, claims)
 
 

@@ -11,29 +11,35 @@ from realm_cli.reasoning.steps import Claim, Stepper, repeats
 from realm_cli.reasoning.support import find_backing
 from realm_cli.reasoning.uncertainty import ask_confidence, decide, entity_entropy
 from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.result import Result
+from realm_cli.retrieval.words import share_held, stems
 
-_MOST_GUIDED_STEPS = 6
 _FIRST_LOOK_PASSAGES = 5
-_PAUSE_PASSAGES = 3
+_ALWAYS_READ = 2
+_LIKELY = 0.15
+_PAUSE_PASSAGES = 2
+_RESTATES = 0.8
 # Tokens of evidence.
-_FIRST_LOOK_BUDGET = 320
+_FIRST_LOOK_BUDGET = 300
 _EXPLANATION_BUDGET = 640
-_PAUSE_BUDGET = 120
-_LEAST_LOGIT = -4.0  # an excerpt less relevant than this to the pause's query would only distract
+_PAUSE_BUDGET = 100
+_RUNNER_UP_GAP = 2.0
+_LEAST_LOGIT = -4.0  # a passage less relevant than this to the pause's query would only distract
 
 
 def answer(run: Run) -> Iterator[Event]:
     thinks = run.settings.think and run.model.chat.think_tags is not None
-    return reason(run, FreeSteps(run) if thinks else GuidedSteps(run, _MOST_GUIDED_STEPS))
+    return reason(run, FreeSteps(run) if thinks else GuidedSteps(run))
 
 
 def reason(run: Run, stepper: Stepper) -> Iterator[Event]:
     stepper.begin([])  # so that the room left for evidence is known
     run.require_room()
     results = run.search(run.question, _FIRST_LOOK_PASSAGES)
-    excerpts = run.compress(
-        run.question, results, _EXPLANATION_BUDGET if run.explains else _FIRST_LOOK_BUDGET
-    )
+    if run.explains:
+        excerpts = run.compress(run.question, results, _EXPLANATION_BUDGET)
+    else:
+        excerpts = run.compress(run.question, _likely(results), _FIRST_LOOK_BUDGET)
     stepper.begin((yield from run.deliver(run.question, results, excerpts)))
     claims: list[Claim] = []
     while claim := (yield from stepper.write_step()):
@@ -45,8 +51,13 @@ def reason(run: Run, stepper: Stepper) -> Iterator[Event]:
             stepper.inject(claim, excerpts)
         else:
             claims.append(claim)
-    stepper.conclude()
+    yield from stepper.conclude()
     yield from final_read(run, claims)
+
+
+def _likely(results: list[Result]) -> list[Result]:
+    """A passage that is probably not needed costs time and misleads; a pause can still fetch it."""
+    return results[:_ALWAYS_READ] + [result for result in results[_ALWAYS_READ:] if result.score >= _LIKELY]
 
 
 def _judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, str | None]:
@@ -79,8 +90,22 @@ def _judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, s
 
 
 def _fetch(run: Run, query: str, claim: Claim) -> Generator[Event, None, list[Excerpt]]:
-    results = run.search(query, _PAUSE_PASSAGES, hops=0)
-    excerpts = run.compress(query, results, _PAUSE_BUDGET)
-    logits = run.searcher.relevance(query, [excerpt.text for excerpt in excerpts])
-    relevant = [excerpt for excerpt, logit in zip(excerpts, logits, strict=True) if logit >= _LEAST_LOGIT]
-    return (yield from run.deliver(query, results, relevant))
+    """Sentences already in view may come again: next to the step, they are read where they matter."""
+    # A step that only restates the question needs a search that goes further than the first look did.
+    restates = share_held(stems(run.question), stems(query)) >= _RESTATES
+    hops = run.settings.hops + 1 if restates and run.settings.hops else 0
+    results = run.search(
+        query,
+        _PAUSE_PASSAGES + hops,
+        hops=hops,
+        reasoning=claim.text if run.settings.reasoning_search else "",
+    )
+    if hops:
+        seen = {excerpt.result.stored.id for excerpt in run.evidence}
+        wanted = _likely(results) if any(result.stored.id not in seen for result in _likely(results)) else []
+    else:
+        logits = [result.scores.get("rerank", 0.0) for result in results]
+        least = max([_LEAST_LOGIT, *(logit - _RUNNER_UP_GAP for logit in logits)])
+        wanted = [result for result, logit in zip(results, logits, strict=True) if logit >= least]
+    excerpts = run.compress(query, wanted, _PAUSE_BUDGET * (2 if hops else 1))
+    return (yield from run.deliver(query, results, excerpts))

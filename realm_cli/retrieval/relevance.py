@@ -1,0 +1,34 @@
+"""How well a text answers a query, as a logit: by the reranker, or by what can stand in for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER
+from realm_cli.models.encoders import Embedder, Reranker
+from realm_cli.retrieval.words import is_mostly_latin, share_held, stems
+
+# The stand-ins' ranges, and the logits that they are spread over.
+_OVERLAP = ((0.0, 1.0), (-6.0, 10.0))
+_COSINE = ((0.1, 0.7), (-10.0, 10.0))
+
+
+def can_read(encoder: Embedder | Reranker, query: str) -> bool:
+    """The default encoders know Latin letters only; on other scripts their scores are noise."""
+    return encoder.name not in (DEFAULT_EMBEDDER, DEFAULT_RERANKER) or is_mostly_latin(query)
+
+
+@dataclass(frozen=True)
+class Relevance:
+    embedder: Embedder
+    reranker: Reranker | None
+
+    def __call__(self, query: str, texts: Sequence[str]) -> list[float]:
+        if self.reranker and can_read(self.reranker, query):
+            return self.reranker.score([(query, text) for text in texts]).tolist()
+        logits = np.interp([share_held(stems(query), stems(text)) for text in texts], *_OVERLAP)
+        if can_read(self.embedder, query):
+            cosines = self.embedder.embed_passages(texts) @ self.embedder.embed_query(query)
+            logits = (logits + np.interp(cosines, *_COSINE)) / 2
+        return logits.tolist()

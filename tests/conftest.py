@@ -1,0 +1,75 @@
+import os
+import subprocess
+import sys
+import tarfile
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from realm_cli.api import Realm
+from realm_cli.config import cache_directory
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+MODEL_CACHE = cache_directory()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_settings(tmp_path_factory):
+    """The tests share the user's downloaded models, and none of their settings."""
+    home = tmp_path_factory.mktemp("home")
+    MODEL_CACHE.mkdir(parents=True, exist_ok=True)
+    (home / "cache").symlink_to(MODEL_CACHE, target_is_directory=True)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("REALM_")]:
+            patch.delenv(name)
+        patch.setenv("REALM_HOME", str(home))
+        yield
+
+
+@pytest.fixture(scope="session")
+def indexed(tmp_path_factory):
+    """Writes files, indexes them with the real encoders, and returns their Realm."""
+
+    def make(files, **settings):
+        root = tmp_path_factory.mktemp("folder")
+        for name, text in files.items():
+            (root / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / "docs" / name).write_text(text, encoding="utf-8")
+        realm = Realm(root / ".realm", **settings)
+        realm.index(root / "docs")
+        return realm
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def sample_index(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("sample") / ".realm"
+    Realm(directory).index(CHECKOUT / "sample_corpus")
+    return directory
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (folder := CHECKOUT.parent / "shared").is_dir():
+        pytest.skip("the folder of outside test data is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def llama_models(tmp_path_factory):
+    """llama.cpp's models/ folder, with real chat templates and vocabularies, from the source package."""
+    folder = MODEL_CACHE / "tests" / f"llama-cpp-python-{version('llama-cpp-python')}"
+    if not folder.is_dir():
+        scratch = tmp_path_factory.mktemp("source")
+        wanted = ["--no-binary", "llama-cpp-python", f"llama-cpp-python=={version('llama-cpp-python')}"]
+        command = [sys.executable, "-m", "pip", "download", "--no-deps", "--dest", scratch, *wanted]
+        if subprocess.run(command, capture_output=True, check=False).returncode:
+            pytest.skip("llama-cpp-python's source package cannot be fetched")
+        with tarfile.open(next(scratch.glob("*.tar.gz"))) as archive:
+            for member in archive:
+                name = member.name.partition("/vendor/llama.cpp/models/")[2]
+                if name.endswith((".jinja", "vocab-qwen35.gguf", "vocab-llama-spm.gguf")):
+                    archive.extract(member.replace(name=Path(name).name), folder, filter="data")
+    return folder

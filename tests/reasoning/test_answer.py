@@ -1,0 +1,110 @@
+import pytest
+
+from realm_cli.reasoning.events import Notice
+from realm_cli.reasoning.prompts import wants_explanation
+from realm_cli.reasoning.support import is_stated
+from tests.scripted import ScriptedModel, of_kind, run_with
+
+
+@pytest.mark.parametrize(
+    ("question", "guess"),
+    [
+        ("Who leads Project Lark?", "Ada Lovelace"),  # from memory
+        ("When was the pier built?", "1951"),  # nearly right
+        ("What is the capital of Australia?", "Brindle"),  # in the evidence, about something else
+        ("Is Mercury larger than Mars?", "no"),
+        ("Who leads Project Lark?", "Not found."),
+        ("Who leads Project Lark?", ""),
+        ("Why is the sky blue?", "Air scatters short wavelengths more strongly."),
+    ],
+)
+def test_an_answer_that_the_evidence_does_not_back_is_not_found(realm, question, guess):
+    answer = run_with(realm(), ScriptedModel("", guess), question)[-1]
+    assert (answer.status, answer.answer, answer.citations) == ("not_found", "", [])
+
+
+@pytest.mark.parametrize(("guess", "given"), [("Ada Lovelace", "Ada Lovelace"), ("not found", "a guess")])
+def test_always_answer_gives_the_best_guess(realm, guess, given):
+    answer = run_with(realm(), ScriptedModel("", guess), "Who leads Project Lark?", always_answer=True)[-1]
+    assert (answer.status, answer.answer, answer.citations) == ("answered", given, [])
+
+
+@pytest.mark.parametrize(("guess", "status"), [("12 years", "answered"), ("14 years", "not_found")])
+def test_a_number_may_be_computed_from_the_evidence(realm, guess, status):
+    script = "When was the pier built? -> 1950\nWhen was the lighthouse built? -> 1962\nSo:"
+    question = "How many years after the pier was the lighthouse built?"
+    assert run_with(realm(), ScriptedModel(script, guess), question)[-1].status == status
+
+
+def test_an_explanation_cites_each_sentence_and_loses_an_invented_one(realm):
+    guess = "The pump stops when its filter clogs. It was made by Acme Marine. Weed clogs it every summer."
+    answer = run_with(realm(), ScriptedModel("", guess), "Why does the bilge pump stop?")[-1]
+    assert answer.answer == "The pump stops when its filter clogs. [1] Weed clogs it every summer. [2]"
+    assert [citation.quote for citation in answer.citations] == [
+        "The bilge pump stops when its filter clogs.",
+        "Weed clogs the filter every summer.",
+    ]
+
+
+def test_a_cited_file_that_has_changed_is_named(indexed):
+    realm = indexed({"a.md": "The gate code is 4471."})
+    first = run_with(realm, ScriptedModel("", "4471"), "What is the gate code?")
+    first[-1].citations[0].path.write_text("The gate code is now 9020.")
+    second = run_with(realm, ScriptedModel("", "4471"), "What is the gate code?")
+    assert not of_kind(Notice, first)
+    assert "a.md has changed" in of_kind(Notice, second)[0].message
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "answer"),
+    [
+        (
+            "Wie lange dauert die Probezeit?",
+            "Die Probezeit dauert für neue Mitarbeiter sechs Monate.",
+            "sechs Monate",
+        ),
+        (
+            "Wer genehmigt Dienstreisen ins Ausland?",
+            "Dienstreisen ins Ausland muss Frau Köhler genehmigen.",
+            "Frau Köhler",
+        ),
+        (
+            "会議室はどこにありますか",
+            "会議室は本館の三階にあります。予約は総務部で受け付けます。",
+            "本館の三階",
+        ),
+    ],
+)
+def test_the_english_encoders_do_not_turn_other_languages_into_not_found(indexed, question, text, answer):
+    realm = indexed(
+        {"a.txt": text, "b.txt": "Die Kantine öffnet um zwölf Uhr.", "c.txt": "食堂は十二時に開きます。"}
+    )
+    given = run_with(realm, ScriptedModel("", answer), question)[-1]
+    assert (given.answer, [citation.path.name for citation in given.citations]) == (answer, ["a.txt"])
+
+
+@pytest.mark.parametrize(
+    ("statement", "text"),
+    [
+        ("5", "after five runs"),
+        ("100,000", "it is 100000."),
+        ("1GB", "is 1 GB"),
+        ("3 May 1950", "May 3rd, 1950"),
+    ],
+)
+def test_numbers_match_in_any_spelling(statement, text):
+    assert is_stated(statement, "", text)
+
+
+@pytest.mark.parametrize(
+    ("question", "explains"),
+    [
+        ("how do i reset it", True),
+        ("It broke. Why?", True),
+        ("Please list the suppliers", True),
+        ("How many sites are there?", False),
+        ("Who wrote How Green Was My Valley?", False),
+    ],
+)
+def test_the_kind_of_question(question, explains):
+    assert wants_explanation(question) is explains

@@ -1,0 +1,52 @@
+import pytest
+
+from realm_cli.config import load_settings, locate_index, save_user_setting, user_settings_file
+from realm_cli.errors import RealmError
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch):
+    monkeypatch.setenv("REALM_HOME", str(tmp_path))
+    (directory := tmp_path / "project" / ".realm").mkdir(parents=True)
+    return directory
+
+
+def test_flags_win_over_variables_over_the_folder_over_the_user(index, monkeypatch):
+    user_settings_file().write_text("hops = 4\nmax_pauses = 4\nmax_thinking = 4\nthreshold = 0.4")
+    (index.parent / "realm.toml").write_text("\ufeffhops = 3\r\nMax-Pauses = 3\r\nmax_thinking = 3", "utf-8")
+    for name, value in {"HOPS": "2", "MAX_PAUSES": "2", "THINK": "No"}.items():
+        monkeypatch.setenv(f"REALM_{name}", value)
+    s = load_settings(index, hops=1, max_pauses=None)
+    assert (s.hops, s.max_pauses, s.max_thinking, s.threshold, s.think) == (1, 2, 3, 0.4, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("model = small", "not valid TOML"),
+        ('modle = "small"', "Did you mean model"),
+        ('hops = "2"', "whole number"),
+        ("hops = true", "whole number"),
+        ("threshold = nan", "from 0 to 1"),
+        ('hop_method = "tree"', "links, treehop, both"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_remedy(index, text, message):
+    (index.parent / "realm.toml").write_text(text)
+    with pytest.raises(RealmError, match=message) as raised:
+        load_settings(index)
+    assert "realm.toml" in raised.value.message
+
+
+def test_saving_a_setting_keeps_the_users_comments(index):
+    user_settings_file().write_text("# mine\nhops = 2\n")
+    save_user_setting("model", "small")
+    assert user_settings_file().read_text() == '# mine\nhops = 2\nmodel = "small"\n'
+
+
+def test_the_index_is_found_from_below_unless_another_is_named(index, monkeypatch, tmp_path):
+    (below := index.parent / "a" / "b").mkdir(parents=True)
+    monkeypatch.chdir(below)
+    assert locate_index() == locate_index(index.parent) == index
+    monkeypatch.setenv("REALM_INDEX", str(tmp_path / "other"))
+    assert locate_index() == tmp_path / "other"
