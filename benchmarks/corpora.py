@@ -56,7 +56,7 @@ def prepare(data: Path, name: str, split: str) -> Corpus:
 
 
 def _lay_out(source: Path, corpus: Corpus, *, titled: bool) -> None:
-    """One file a paragraph, under a name that gives nothing away, with all the set's questions sharing them."""
+    """One file a paragraph, under a name that gives nothing away. All the set's questions share them."""
     docs = corpus.index.with_name("docs")
     docs.mkdir(parents=True, exist_ok=True)
     lines = []

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Realm:
-    """Keyword arguments are settings, and win over the environment and realm.toml. Models load on first use."""
+    """Keyword arguments are settings, and win over variables and realm.toml. Models load on first use."""
 
     def __init__(
         self, index: Path | str | None = None, *, reporter: Reporter | None = None, **settings: Any
@@ -59,7 +59,14 @@ class Realm:
         reasoning: str = "",
     ) -> list[Result]:
         query = checked_query(query, "query")
-        return self._searcher.search(query, k, hops=hops, scope=Scope(paths, types), reasoning=reasoning)
+        if k < 1:
+            raise RealmError(f"k is {k}.", "It must be 1 or more.")
+        results = self._searcher.search(
+            query, k, hops=hops, scope=Scope.of(paths, types), reasoning=reasoning
+        )
+        for result in results:
+            result.copies = self._searcher.index.copies_of(result.stored)
+        return results
 
     def ask(self, question: str, **options: Any) -> Answer:
         """Takes the options of `stream`."""
@@ -82,7 +89,7 @@ class Realm:
         name = strategy or self.settings.strategy
         solve = strategy_named(name)
         searcher = self._searcher  # a missing index is reported before a model is fetched
-        run = Run(question, self._model, searcher, self.settings, Scope(paths, types), always_answer)
+        run = Run(question, self._model, searcher, self.settings, Scope.of(paths, types), always_answer)
         events: list[Event] = [Started(question, run.model.name, name)]
         try:
             yield events[0]

@@ -28,6 +28,7 @@ class ScriptedModel:
         self.markup = []
         self._script = _TOKEN.findall(script)
         self._prompt = []
+        self._reply = []
         self._replies = {
             prompts.GUIDED_PROBE: confidence,
             prompts.FREE_PROBE.lstrip(): confidence,
@@ -50,7 +51,10 @@ class ScriptedModel:
     def generate(self, max_tokens, sampling):
         self.prompts.append(prompt := "".join(self._prompt))
         reply = next((reply for lead, reply in self._replies.items() if prompt.endswith(lead)), None)
-        source = self._script if reply is None else _TOKEN.findall(reply)
+        if reply is not None:
+            self._reply = _TOKEN.findall(reply)
+        is_answering = prompt.endswith("\n") and "Answer:" in prompt.rpartition("assistant")[2][-200:]
+        source = self._reply if reply is not None or is_answering else self._script
         assert max_tokens <= self.room(), "it was asked for more than the context holds"
         for _ in range(max_tokens):
             if not source:

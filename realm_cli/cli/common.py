@@ -1,6 +1,7 @@
 """What the commands share: options, the two output streams, and how a fault ends a run."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,8 +31,6 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 def console(*, stderr: bool = False) -> "Console":
     """A console that never reads markup, and is plain when piped or under NO_COLOR."""
-    import os
-
     from rich.console import Console
 
     terminal = False if os.environ.get("NO_COLOR") else None
@@ -77,6 +76,14 @@ def reported_errors(as_json: bool) -> Iterator[None]:
     except OSError as error:
         cause = f"{error.strerror}: {error.filename}." if error.filename else f"{error}."
         print_error(RealmError(cause, "Check the path, its permissions and the free disk space."), as_json)
+        raise typer.Exit(EXIT_ERROR) from error
+    except (typer.Exit, typer.Abort):
+        raise
+    except Exception as error:  # left alone it would exit with 1, which scripts read as "nothing found"
+        if os.environ.get("REALM_DEBUG"):
+            raise
+        hint = "This is a fault in realm; run again with REALM_DEBUG=1 for the details."
+        print_error(RealmError(f"{type(error).__name__}: {error}.", hint), as_json)
         raise typer.Exit(EXIT_ERROR) from error
     except KeyboardInterrupt:
         print_error(RealmError("Interrupted.", "Finished work is kept."), as_json)

@@ -1,4 +1,4 @@
-"""Options that several commands take. Each defaults to None, which leaves the setting to its other sources."""
+"""Options that several commands take. Each defaults to None, which leaves it to the settings."""
 
 from typing import Annotated
 

@@ -57,6 +57,7 @@ def search(
 def _as_json(result: "Result", explain: bool) -> dict[str, Any]:
     place = asdict(result.stored.passage.place_at())
     found = {"path": result.path, **place, "score": round(result.score, 4), "text": result.text}
+    found["copies"] = result.copies
     route = [{"from": hop.source.path, "kind": hop.kind, "text": hop.text} for hop in result.route()]
     return found | {"scores": result.scores, "route": route} if explain else found
 
@@ -70,6 +71,9 @@ def _show(results: list["Result"], explain: bool) -> None:
     for number, result in enumerate(results, 1):
         place = place_text(cite(result, (0, 0)))
         out.print(styled(f"{number}. ", "bold") + place + styled(f"  {result.score:.2f}", "dim"))
+        if result.copies:
+            more = f" and {len(result.copies) - 1} more" if len(result.copies) > 1 else ""
+            out.print(styled(f"   also in {short_path(result.copies[0])}{more}", "dim"))
         if explain:
             scores = ", ".join(
                 f"{name.replace('_', ' ')} {value:.3g}" for name, value in result.scores.items()

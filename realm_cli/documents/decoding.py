@@ -7,7 +7,8 @@ from realm_cli.documents.errors import UnreadableError
 
 def decode(data: bytes) -> str:
     """The text in whatever encoding it was saved, with every line ending as a line feed."""
-    encoding = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
+    uncoloured = data.replace(b"\x1b[", b"[")  # a log's colour codes would make it look binary
+    encoding = chardet.detect(uncoloured, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("binary data, not text")
     if "\0" in (text := data.decode(encoding, errors="replace")):

@@ -57,10 +57,6 @@ class ChatFormat:
             parts += [Markup(self._between_turns if number % 2 else self._before_reply), text]
         return [*parts, Markup(self._thinking_reply if think else self._plain_reply)]
 
-    def next_turn(self, request: str) -> list[Part]:
-        """End the reply under way, ask this, and begin a plain reply."""
-        return [Markup(self._between_turns), request, Markup(self._plain_reply)]
-
     def end_of_thought(self) -> Part:
         return Markup(f"\n{self.think_tags.closer}\n\n") if self.think_tags else "\n\n"
 

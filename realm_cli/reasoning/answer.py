@@ -36,15 +36,22 @@ def write_answer(run: Run) -> str:
 
 
 def _write(run: Run, lead: str) -> str:
-    model = run.model
+    model, budget = run.model, run.answer_tokens
     model.append(lead)
-    written = write_unseen(
-        model, run.answer_tokens, model.sampling, _STOPS if run.explains else (*_STOPS, "\n")
-    )
-    if not written.text.strip() and written.stop == "\n":  # some models put the answer on a line of its own
-        written = write_unseen(model, run.answer_tokens - written.tokens, model.sampling, _STOPS)
-    text = re.sub(r"\*\*(.+?)\*\*", r"\1", written.text).strip()
-    if not run.explains:
-        return text if text.count(".") > 1 else text.removesuffix(".")
-    spans = sentence_spans(text)
-    return text[: spans[-2][1]] if written.stop == "limit" and len(spans) > 1 else text
+    if run.explains:
+        written = write_unseen(model, budget, model.sampling, _STOPS)
+        text = _unadorned(written.text)
+        spans = sentence_spans(text)
+        return text[: spans[-2][1]] if written.stop == "limit" and len(spans) > 1 else text
+    while True:
+        written = write_unseen(model, budget, model.sampling, (*_STOPS, "\n"))
+        text, budget = _unadorned(written.text), budget - written.tokens - 1
+        # Some models put the answer on a line of its own, after an empty one or "The answer is:".
+        if (text and not text.endswith(":")) or written.stop != "\n" or budget <= 0:
+            return text if text.count(".") > 1 else text.removesuffix(".")
+        model.append("\n")
+
+
+def _unadorned(text: str) -> str:
+    text = re.sub(r"\$*\\boxed\{(?:\\text\{)?([^{}]*)\}+\$*", r"\1", text)
+    return re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()

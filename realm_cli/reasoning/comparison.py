@@ -1,4 +1,4 @@
-"""Compares two dates or numbers that the steps found. Models get this wrong; arithmetic does not."""
+"""Compares two values that the steps found, which small models get wrong as often as right."""
 
 import calendar
 import re
@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.steps import Claim
+from realm_cli.reasoning.wording import names_in
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import stems
 
@@ -18,11 +19,33 @@ _ORDERS = {
 }
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
-_AMOUNT = re.compile(r"(\D*)(\d+(?:,\d{3})*(?:\.\d+)?)(\D*)")
+_AMOUNT = re.compile(r"(\D*?)(-?\d+(?:,\d{3})*(?:\.\d+)?)(\D*)")
 
 
 def comparison_step(question: str, claims: Sequence[Claim]) -> str | None:
-    """A step that settles an either-or question, once there is a value for each side."""
+    """A step that settles a question about two things, once there is a value for each."""
+    return _sameness_step(question, claims) or _order_step(question, claims)
+
+
+def _sameness_step(question: str, claims: Sequence[Claim]) -> str | None:
+    """Only for two short answers to questions of one form, about the things that the question names."""
+    respect = re.match(r"(?:is|are|was|were|do|does|did|has|have)\b.*\bsame (\w+)", question, re.IGNORECASE)
+    if not respect or len(claims) < 2 or not all(claim.states for claim in claims[-2:]):
+        return None
+    one, other = claims[-2:]
+    sides = {_side(question, claims[:-1]), _side(question, claims)} - {None}
+    forms = {stems(claim.about) - stems(" ".join(names_in(claim.about))) for claim in (one, other)}
+    is_bridge = one.about.lower().startswith("who") and not stems(respect[1]) <= stems(one.about)
+    values = [stems(claim.states[0]) for claim in (one, other)]
+    if len(sides) != 2 or not frozenset.intersection(*forms) or is_bridge or max(map(len, values)) > 2:
+        return None
+    alike = any(a.startswith(b) or b.startswith(a) for a in values[0] for b in values[1])
+    if alike and values[0] != values[1]:
+        return None  # "Iran" and "Iranian", or "North Korea" and "South Korea": the model must judge
+    return f"Are {one.states[0]} and {other.states[0]} the same?{ARROW} {'yes' if alike else 'no'}"
+
+
+def _order_step(question: str, claims: Sequence[Claim]) -> str | None:
     orders = [order for order, words in _ORDERS.items() if re.search(rf"\b(?:{words})\b", question)]
     if len(orders) != 1 or " or " not in question:
         return None
@@ -65,7 +88,7 @@ def _date(text: str) -> tuple | None:
     if iso := _ISO_DATE.search(text):
         return ("", *map(int, iso.groups()))
     years = re.findall(r"\b\d{3,4}\b", text)
-    if len(years) != 1 or re.search(r"\bBCE?\b", text):
+    if len(years) != 1 or re.search(r"\b(?:BCE?|years?|months?|days?)\b", text):
         return None
     month = [_MONTHS[word[:3]] for word in re.findall(r"[a-z]+", text.lower()) if word[:3] in _MONTHS][:1]
     day = [int(day) for day in re.findall(r"\b(\d\d?)(?:st|nd|rd|th)?\b", text)][: len(month)]

@@ -7,7 +7,7 @@ from realm_cli.documents.sentences import sentence_spans
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps import Claim, repeats
+from realm_cli.reasoning.steps import LACK, Claim, repeats
 from realm_cli.reasoning.writing import probe, write
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.mentions import find_mentions
@@ -17,13 +17,15 @@ _LONG_STEP = 96  # tokens after which the end of a sentence also ends the step
 _LONGEST_STEP = 192
 _QUERY_TOKENS = 24
 _REPEATS_ALLOWED = 1
+_FORGED_EVIDENCE = f"{prompts.EVIDENCE_OPENER}\n"
 _SENTENCE_END = re.compile(r"(?:[^\d\s][.?!]|[。？！])\s*$")
-_LIST_NUMBER = re.compile(r"^\s*\d+[.)]", re.MULTILINE)
-# The model says that the evidence lacks something. Mere hedges ("maybe", "wait") are no sign of anything.
+_LABEL = re.compile(
+    r"^\s*\d+[.)]|\b(?:step|document|passage|source) \d+|\bok\b", re.MULTILINE | re.IGNORECASE
+)
+# Not "I need to find out" alone, with which a thought opens before it has read anything.
 _GAP = re.compile(
-    r"(?:n't|\bnot|\bnever) (?:\w+ly )?(?:mention|say|state|specif|provide|give|list|include|tell)"
-    r"|\bno (?:mention|information|details?|evidence)\b|\b(?:is|are) missing\b"
-    r"|\bnone of the (?:documents|passages|evidence)\b",
+    rf"{LACK.pattern}|\b(?:still|also|now) need to (?:find|know)|\b(?:now|next),? i need to (?:find|know)"
+    r"|\bi (?:do not|don['’]t) know|[\"“]not found",
     re.IGNORECASE,
 )
 
@@ -54,7 +56,7 @@ class FreeSteps:
                 yield Notice(f"The thought was closed because {cause}.")
                 return None
             # A model that has seen evidence arrive may start to make up more, so that tag is a stop too.
-            stops = (prompts.EVIDENCE_OPENER, *((self._tags.closer, self._tags.opener) if self._tags else ()))
+            stops = (_FORGED_EVIDENCE, *((self._tags.closer, self._tags.opener) if self._tags else ()))
             written = yield from write(self._model, budget, self._model.sampling, stops, _ends_step)
             self._tokens_left -= max(written.tokens, 1)
             self._ended = written.stop is None or (
@@ -64,7 +66,7 @@ class FreeSteps:
             self._repeats += not text or repeats(text, self._written)
             if text:
                 self._written.append(text)
-                return self._claim(text, asks_for_evidence=written.stop == prompts.EVIDENCE_OPENER)
+                return self._claim(text, asks_for_evidence=written.stop == _FORGED_EVIDENCE)
         return None
 
     def query_for(self, claim: Claim) -> str:
@@ -75,7 +77,7 @@ class FreeSteps:
         return query if stems(query) else claim.about
 
     def inject(self, claim: Claim, excerpts: list[Excerpt]) -> None:
-        """The evidence goes in after the step, inside the thought, which stays open even if it had just ended."""
+        """The evidence goes in after the step, and the thought stays open even if it had just ended."""
         cue = prompts.FREE_CUE.format(question=self._question)
         self._model.append(self._spaced("\n\n") + prompts.evidence_block(excerpts))
         if self._model.count(cue) < self._run.room():
@@ -93,7 +95,7 @@ class FreeSteps:
 
     def _claim(self, text: str, asks_for_evidence: bool) -> Claim:
         asked = stems(self._run.question)
-        mentions = find_mentions(_LIST_NUMBER.sub("", text))
+        mentions = find_mentions(_LABEL.sub("", text))
         states = tuple(
             mention.text for mention in mentions if not mention.doubtful and stems(mention.text) - asked
         )

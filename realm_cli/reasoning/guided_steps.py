@@ -8,9 +8,9 @@ from realm_cli.reasoning.events import Event, Wrote
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
 from realm_cli.reasoning.substitution import substitute
+from realm_cli.reasoning.wording import names_in
 from realm_cli.reasoning.writing import write
 from realm_cli.retrieval.compression import Excerpt
-from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import stems
 
 _MOST_STEPS = 5
@@ -72,20 +72,20 @@ class GuidedSteps:
         if step and self._model.count(step) < self._run.room():
             self._model.append(f"{step}\n")
             yield self._run.record(step, decision="realm made this comparison itself")
-        self._model.append(f"{prompts.CONCLUSION} {self._question}\n")
+        # Asked the whole question again, a model tends to give its first hop's answer.
+        rest, _, is_answered = self._what_is_left()
+        is_usable = is_answered and self._model.count(rest) <= self._model.count(self._question)
+        self._model.append(f"{prompts.CONCLUSION} {rest if is_usable else self._question}\n")
 
     def _next_sub_question(self) -> Generator[Event, None, str | None]:
         """What is left of the question if the last answer fits into it; otherwise the model's own choice."""
-        rest, was_narrowed = self._question, False
-        for claim in self._claims:
-            if claim.states and stems(rest) <= stems(claim.about) and not self._run.explains:
-                return None  # all that was left has been asked and answered
-            narrower = substitute(rest, claim.about, *claim.states) if claim.states else None
-            rest, was_narrowed = narrower or rest, narrower is not None
+        rest, was_narrowed, is_answered = self._what_is_left()
+        if is_answered:
+            return None
         is_spent = self._tokens_left <= 0 or self._run.room() < _SUB_QUESTION_TOKENS
         if len(self._claims) >= _MOST_STEPS or is_spent or comparison_step(self._question, self._claims):
             return None
-        if was_narrowed and not self._run.explains:
+        if was_narrowed:
             return rest
         stops = (prompts.ARROW, "\n", *_ENDINGS)
         written = yield from write(self._model, _SUB_QUESTION_TOKENS, self._model.sampling, stops)
@@ -94,10 +94,19 @@ class GuidedSteps:
         is_new = not repeats(self._self_contained(asked), [claim.about for claim in self._claims])
         return asked if written.stop == prompts.ARROW and is_new else None
 
+    def _what_is_left(self) -> tuple[str, bool, bool]:
+        """The question with the answers so far put in; whether the last went in; whether it is answered."""
+        rest, was_narrowed = self._question, False
+        for claim in [] if self._run.explains else self._claims:
+            if claim.states and stems(rest) <= stems(claim.about):
+                return rest, False, True
+            narrower = substitute(rest, claim.about, *claim.states) if claim.states else None
+            rest, was_narrowed = narrower or rest, narrower is not None
+        return rest, was_narrowed, False
+
     def _self_contained(self, asked: str) -> str:
         """One that names nothing ("where was she born?") is given the answer that it must refer to."""
         earlier = [answer for claim in self._claims for answer in claim.states]
-        names_something = any(not mention.doubtful for mention in find_mentions(asked))
-        if not earlier or names_something or any(stems(answer) <= stems(asked) for answer in earlier):
+        if not earlier or names_in(asked) or any(stems(answer) <= stems(asked) for answer in earlier):
             return asked
         return f"{asked} {earlier[-1]}"

@@ -10,8 +10,18 @@ from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.words import stems
 
 _NO_ANSWER = re.compile(
-    r"^\W*(?:unknown|n/a|none given|no (?:information|answer)|i (?:do not|don't) know"
-    r"|not (?:found|known|given|stated|mentioned|specified|provided|available))\b",
+    r"(?:^\W*(?:unknown|n/a|no answer|not (?:known|given|stated|mentioned|specified|provided))"
+    r"|(?:^|[.!] )\W*not found)(?:\W*$|[.,:(]| in )|^\W*i (?:do not|don't) know",
+    re.IGNORECASE,
+)
+# The model says that the evidence lacks something. Mere hedges ("maybe", "wait") are no sign of anything.
+_EVIDENCE = r"(?:evidence|documents?|passages?|texts?|information|info|context|excerpts?|sources?|snippets?)"
+_NOT = r"(?:n['’]t|\bnot|\bnever)(?: \w+ly)?"
+LACK = re.compile(
+    rf"\b{_EVIDENCE}(?: \w+){{1,3}} ?{_NOT} (?:contain|have|name|include|provide|give|list|show|cover)"
+    rf"|{_NOT} (?:mention|say|stated?\b|specif|tell)|{_NOT} (?:\w+ )?in (?:the|any) (?:\w+ )?{_EVIDENCE}"
+    rf"|\bno (?:\w+ )?(?:mention|information|info|details?|evidence)\b|\bnone of (?:\w+ ){{1,3}}{_EVIDENCE}"
+    rf"|\b{_EVIDENCE}\b[^.?!]{{0,40}} is missing|\bwhat(?:['’]s| is) missing",
     re.IGNORECASE,
 )
 _SAME_STEP = 0.9
@@ -51,7 +61,9 @@ class Stepper(Protocol):
 
 
 def is_no_answer(text: str) -> bool:
-    return not re.search(r"\w", text) or _NO_ANSWER.match(text) is not None
+    opening = re.split(r"(?<=[.!?])\s", text.strip())[0]
+    blames_evidence = LACK.search(opening) and re.search(rf"\b{_EVIDENCE}\b", opening)
+    return not re.search(r"\w", text) or bool(_NO_ANSWER.search(text.strip()) or blames_evidence)
 
 
 def repeats(text: str, earlier: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """Puts a step's answer into the question, in place of the description that the step resolved.
 
 "Who directed Heat? -> Michael Mann" turns "Where was the director of Heat born?" into
-"Where was Michael Mann born?". Left to itself, a model often stops at the first answer or asks something else.
+"Where was Michael Mann born?". Left to itself, a model often stops at the first answer, or drifts.
 """
 
 import re
@@ -11,15 +11,21 @@ from realm_cli.retrieval.words import stems
 
 _WORD = re.compile(r"\w+")
 _SEVERAL_THINGS = re.compile(r"\b(?:or|both|same|each|between)\b", re.IGNORECASE)
-_QUESTION_WORD = re.compile(r"\b(?:who|whom|whose|what|which|where|when|how)\b", re.IGNORECASE)
+_QUESTION_OPENING = re.compile(
+    r"\b(?:who|whom|whose|what|which|where|when|how)(?: (?:is|was|are|were))? (?:the )?$", re.IGNORECASE
+)
+_CLASSIFIER = re.compile(r"\b[a-z]+ (?=[A-Z])")  # "the film Heat" is just "Heat"
+_ASKS_FOR_A_TIME = re.compile(
+    r"^when\b|\b(?:what|which)\b(?: is| was| the)* (?:year|date|day|month)", re.IGNORECASE
+)
+_RELATIVE_PRONOUN = re.compile(r"\w (?:who|that|which)(?: is| was)? $")
 _ARTICLE = re.compile(r"\b(?:the|a|an) $", re.IGNORECASE)
 _LONGEST_ANSWER = 8  # words
 
 
 def substitute(question: str, sub_question: str, answer: str) -> str | None:
-    """None unless one stretch of the question says what the sub-question says, and something is left to ask."""
-    is_new = stems(answer) - stems(question)
-    if _SEVERAL_THINGS.search(question) or not is_new or len(answer.split()) > _LONGEST_ANSWER:
+    """None unless one stretch of the question says what the sub-question does, and more is left to ask."""
+    if _SEVERAL_THINGS.search(question) or not _names_a_thing(answer, question):
         return None
     asked, in_question = stems(sub_question), stems(question)
     names = set().union(*(stems(m.text) for m in find_mentions(sub_question) if not m.doubtful))
@@ -28,17 +34,22 @@ def substitute(question: str, sub_question: str, answer: str) -> str | None:
         return None
     start, end = _shortest_stretch(question, asked & in_question)
     before, stretch, after = question[:start], question[start:end], question[end:]
-    is_what_is_asked = re.search(
-        rf"{_QUESTION_WORD.pattern}(?: (?:is|was|are|were))? (?:the )?$", before, re.I
-    )
-    if (
-        len(stems(stretch) - asked) > 1
-        or not stems(before + after)
-        or (is_what_is_asked and not _asks_of_it(before, after))
-    ):
+    unasked = stems(_CLASSIFIER.sub("", stretch)) - asked
+    is_half = _RELATIVE_PRONOUN.search(before) or stretch.count('"') % 2  # "the person who [signed it]"
+    is_what_is_asked = _QUESTION_OPENING.search(before) and not _asks_of_it(before, after)
+    if unasked or is_half or is_what_is_asked or not stems(before + after):
         return None
     after = after[1:] if stretch.count("(") > stretch.count(")") and after.startswith(")") else after
     return f"{_ARTICLE.sub('', before)}{answer}{after}"
+
+
+def _names_a_thing(answer: str, question: str) -> bool:
+    """An amount or a description cannot stand in a question; nor can a year, if it asks for one."""
+    if len(answer.split()) > _LONGEST_ANSWER or not stems(answer) - stems(question):
+        return False
+    if re.search(r"\b\d{4}$", answer):
+        return not _ASKS_FOR_A_TIME.search(question)
+    return not answer[0].isdigit() and any(mention.kind != "number" for mention in find_mentions(answer))
 
 
 def _asks_of_it(before: str, after: str) -> bool:

@@ -1,24 +1,20 @@
 """How far the evidence in view backs a claim, and which of it does."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim
-from realm_cli.retrieval.compression import Excerpt, bridge_to
+from realm_cli.reasoning.wording import is_derived, is_stated, names_in, terms
+from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import sigmoid
-from realm_cli.retrieval.words import share_held, stems
+from realm_cli.retrieval.words import share_held
 
-_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
-_YES_OR_NO = re.compile(r"^\W*(?:yes|no|true|false|both|neither|same)\s*(?:$|[,.;!])", re.IGNORECASE)
-_MOSTLY = 0.6
 _NEARLY_ALL = 0.8
 _AMPLE = 0.8
+_LINKING_WORDS = 2
+_MOST_LEADS = 3
 _RERANKER_SPREAD = 2.0  # its logits are several times too sure to be read as probabilities
 
 
@@ -28,34 +24,6 @@ class Backing:
     excerpts: tuple[Excerpt, ...] = ()
 
 
-def terms(text: str) -> frozenset[str]:
-    """Stems, with one spelling for each number: "five" is 5, "100,000" is 100000 and "1GB" is 1 GB."""
-    text = _NUMBER_WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[0].lower())), text)
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    return stems(re.sub(r"\b(\d+)(?:st|nd|rd|th)?(?=[^\W\d_]|\b)", r"\1 ", text))
-
-
-def is_derived(statement: str, about: str) -> bool:
-    """A yes, a no, or a choice among what was asked: no sentence of the evidence need contain it."""
-    return _YES_OR_NO.match(statement) is not None or terms(statement) <= terms(about)
-
-
-def is_stated(statement: str, about: str, text: str) -> bool:
-    """Whether the text holds most of what the statement adds to its question, and every number of that."""
-    new, held = terms(statement) - terms(about), terms(text)
-    return share_held(new, held) >= _MOSTLY and all(term in held for term in new if term.isdigit())
-
-
-def is_computed(statement: str, facts: Iterable[str]) -> bool:
-    """Whether its one number is the sum, difference, product or ratio of two numbers in the facts."""
-    wanted = _numbers(statement)
-    pairs = combinations(sorted(number for fact in facts for number in _numbers(fact)), 2)
-    results = (
-        value for low, high in pairs for value in (low + high, high - low, low * high, low and high / low)
-    )
-    return len(wanted) == 1 and any(abs(value - wanted[0]) < 0.01 for value in results)
-
-
 def bearing(run: Run, question: str, texts: list[str]) -> list[float]:
     """How far each text is about the question, from 0 to 1. Holding nearly all its words needs no English."""
     by_reranker = [sigmoid(logit / _RERANKER_SPREAD) for logit in run.searcher.relevance(question, texts)]
@@ -63,8 +31,31 @@ def bearing(run: Run, question: str, texts: list[str]) -> list[float]:
     return [max(a, 0.5 if b >= _NEARLY_ALL else 0.0) for a, b in zip(by_reranker, covered, strict=True)]
 
 
+def best_sentence(excerpts: Sequence[Excerpt], statement: str, about: str) -> Excerpt:
+    new, asked = terms(statement) - terms(about), terms(about)
+
+    def fit(sentence: Excerpt) -> tuple[int, int]:
+        held = terms(sentence.sentences[0])
+        return len(new & held), len(asked & held)
+
+    return max(_sentences(excerpts), key=fit)
+
+
+def leading_to(run: Run, sentence: Excerpt) -> list[Excerpt]:
+    """Sentences of other passages in view that share with this one a name, or words, not in the question."""
+    asked = terms(run.question)
+    own = terms(sentence.text) - asked
+    names = [terms(name) - asked for name in names_in(sentence.text)]
+    leads = []
+    for other in _sentences([e for e in run.evidence if e.result.stored.id != sentence.result.stored.id]):
+        shared = own & terms(other.text)
+        if len(shared) >= _LINKING_WORDS or any(name and name <= shared for name in names):
+            leads.append(other)
+    return sorted(leads, key=lambda lead: -len(terms(lead.text) & asked))[:_MOST_LEADS]
+
+
 def find_backing(run: Run, claim: Claim) -> Backing:
-    if claim.admits_gap:
+    if claim.admits_gap or not claim.states:
         return Backing(0.0)
     if claim.is_paragraph:
         return _backing_of_paragraph(run, claim)
@@ -77,12 +68,12 @@ def find_backing(run: Run, claim: Claim) -> Backing:
     supports = bearing(run, claim.about, [holder.text for holder in holders])
     backings = [Backing(support, (holder,)) for support, holder in zip(supports, holders, strict=True)]
     if max(supports, default=0) < _AMPLE:
-        # A passage that a hop reached may bear on the question only after the sentence that led to it.
-        in_view = {Excerpt(excerpt.result, (span,)) for excerpt in run.evidence for span in excerpt.spans}
-        for holder in holders:
-            if (bridge := bridge_to(holder.result)) and bridge in in_view:
-                (support,) = bearing(run, claim.about, [f"{bridge.text} {holder.text}"])
-                backings.append(Backing(support, (bridge, holder)))
+        # A second hop bears on the question only after the sentence that leads to it.
+        pairs = [
+            (lead, h) for h in holders for lead in leading_to(run, best_sentence([h], answer, claim.about))
+        ]
+        supports = bearing(run, claim.about, [f"{lead.text} {holder.text}" for lead, holder in pairs])
+        backings += [Backing(support, pair) for support, pair in zip(supports, pairs, strict=True)]
     return max(backings, key=lambda backing: backing.support, default=Backing(0.0))
 
 
@@ -94,8 +85,9 @@ def _backing_of_paragraph(run: Run, claim: Claim) -> Backing:
         next((e for e in by_fit if is_stated(name, run.question, e.text)), None) for name in claim.states
     ]
     found = [holder for holder in holders if holder]
-    return Backing(len(found) / len(holders), tuple(dict.fromkeys(found)))
+    # Squared, since a step with one name from the evidence and one made up is not half right.
+    return Backing((len(found) / len(holders)) ** 2, tuple(dict.fromkeys(found)))
 
 
-def _numbers(text: str) -> list[float]:
-    return [float(number.replace(",", "")) for number in _NUMBER.findall(text)]
+def _sentences(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    return [Excerpt(excerpt.result, (span,)) for excerpt in excerpts for span in excerpt.spans]

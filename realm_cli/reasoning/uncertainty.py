@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim
+from realm_cli.reasoning.wording import names_in
 from realm_cli.reasoning.writing import probe
-from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.store.fulltext import phrase
 
 _CONFIDENCE_TOKENS = 4
-_WHOLE_FIGURE = re.compile(r"100|\d\D|(?!10)\d\d")  # no further digit can follow
+_WHOLE_FIGURE = re.compile(r"100|(?!10)\d\d|\d[^\d.]|\.\d")  # no further token would change much
 _ENTROPY_PASSAGES = 100
 _MOST_ENTITIES = 8
 _WEIGHTS = {"confidence": 0.35, "entity_entropy": 0.25, "support": 0.40}
@@ -29,17 +29,18 @@ class Decision:
 def ask_confidence(run: Run, lead: str) -> float | None:
     """The model's own figure, from 0 to 1; None if it gave none."""
     reply = probe(run.model, lead, _CONFIDENCE_TOKENS, lambda text: bool(_WHOLE_FIGURE.search(text)))
+    if fraction := re.match(r"\D*(0\.\d+|1\.0)", reply):  # some answer from 0 to 1, whatever they are asked
+        return float(fraction[1])
     number = re.search(r"\d+", reply)
     return min(int(number[0]), 100) / 100 if number else None
 
 
 def entity_entropy(run: Run, claim: Claim) -> float | None:
-    """How scattered the step's entities are over the folder: 0 if one passage has each, 1 if many or none do."""
-    names = [m.text for m in find_mentions(claim.text) if m.kind != "number" and not m.doubtful]
+    """How scattered the step's entities are: 0 if one passage has each, 1 if many do, or none."""
     entropies = []
     with run.searcher.index.snapshot():
         fulltext = run.searcher.fulltext()
-        for name in names[:_MOST_ENTITIES]:
+        for name in names_in(claim.text)[:_MOST_ENTITIES]:
             scores = [score for _, score in fulltext.ranked(phrase(name), _ENTROPY_PASSAGES)]
             shares = [score / sum(scores) for score in scores]
             widest = math.log(min(_ENTROPY_PASSAGES, fulltext.passage_count + 1))

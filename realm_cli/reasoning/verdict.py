@@ -2,28 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from realm_cli.documents.sentences import sentence_spans
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
-from realm_cli.reasoning.support import (
-    Backing,
-    bearing,
-    find_backing,
-    is_computed,
-    is_derived,
-    is_stated,
-    terms,
-)
+from realm_cli.reasoning.support import Backing, bearing, best_sentence, find_backing, leading_to
+from realm_cli.reasoning.wording import is_computed, is_derived, is_stated, is_yes_or_no, names_in, terms
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import share_held
 
 _LEAST_RELEVANCE = 0.25  # of the cited evidence to the question
+_AMPLE_RELEVANCE = 0.5
 _LEAST_SUPPORT = 0.15  # of the answer by the passage that states it
 _STEP_SUPPORT = 0.5  # for a step's evidence to be cited
 _MOST_STEP_CITATIONS = 4
+_DESCRIPTION = 9  # words
 # Shares of an explanation's sentence: that the evidence must hold, and that its one source must.
 _SENTENCE_KEPT = 0.5
 _SENTENCE_CITED = 0.25
@@ -44,44 +39,65 @@ def check_answer(run: Run, guess: str, claims: Sequence[Claim]) -> Verdict:
     text, sentences = (
         _cite_explanation(run, guess) if run.explains else (guess, _cite_fact(run, guess, claims))
     )
+    if not sentences and len(guess.split()) >= _DESCRIPTION:  # as given to "what is X?"
+        text, sentences = _cite_explanation(run, guess)
     if not sentences:
         return Verdict(guess, "the evidence does not state it")
     # A model will answer from any passage that has the right kind of word, so the question has the last say.
-    cited = {sentence.result.stored.id for sentence in sentences}
-    texts = list(dict.fromkeys(excerpt.text for excerpt in run.evidence if excerpt.result.stored.id in cited))
-    together = " ".join(sentence.text for sentence in sentences)
-    relevance = round(max(bearing(run, run.question, [together, " ".join(texts), *texts])), 3)
+    relevance = _relevance(run, sentences)
+    if relevance < _AMPLE_RELEVANCE and not run.explains:  # the model may have made a hop without saying so
+        longer = [_unique([lead, *sentences]) for lead in leading_to(run, sentences[0])]
+        options = [(relevance, sentences), *((_relevance(run, chain), chain) for chain in longer)]
+        relevance, sentences = max(options, key=lambda option: option[0])
     holds = relevance >= _LEAST_RELEVANCE
     reason = "the evidence states it" if holds else "its evidence is about something else"
     return Verdict(text, reason, holds, sentences, relevance)
 
 
+def _relevance(run: Run, sentences: list[Excerpt]) -> float:
+    cited = {sentence.result.stored.id for sentence in sentences}
+    texts = list(dict.fromkeys(excerpt.text for excerpt in run.evidence if excerpt.result.stored.id in cited))
+    together = " ".join(sentence.text for sentence in sentences)
+    return round(max(bearing(run, run.question, list({together, " ".join(texts), *texts}))), 3)
+
+
 def _cite_fact(run: Run, guess: str, claims: Sequence[Claim]) -> list[Excerpt]:
     """The sentences behind each step, and those that state the answer and lead to it."""
-    backings = {claim: find_backing(run, claim) for claim in claims}
+    # A paragraph that names a gap has often stated the hop before it.
+    backings = {claim: find_backing(run, replace(claim, admits_gap=False)) for claim in claims}
     backed = [claim for claim in claims if backings[claim].support >= _STEP_SUPPORT]
     chain = _unique(
         [s for claim in backed[-_MOST_STEP_CITATIONS:] for s in _sentences_of(claim, backings[claim])]
     )
-    if is_derived(guess, run.question):  # with no steps to go by, a comparison rests on the best two passages
-        return chain or [_best_sentence([excerpt], "", run.question) for excerpt in run.evidence[:2]]
+    if is_derived(guess, run.question):
+        return _cite_derived(run, guess, chain)
     facts = [sentence.text for sentence in chain]
     if is_stated(guess, run.question, " ".join(facts)):
         return chain
     # The answer is judged as a reply to the question, and to any step that arrived at it.
     abouts = [claim.about for claim in claims if is_stated(guess, run.question, claim.text)]
-    replies = [Claim(guess, about, (guess,)) for about in dict.fromkeys([run.question, *abouts])]
+    replies = [
+        Claim(guess, about, (guess,)) for about in [run.question, *abouts] if not is_derived(guess, about)
+    ]
     reply, backing = max(((r, find_backing(run, r)) for r in replies), key=lambda pair: pair[1].support)
-    if backing.support >= _LEAST_SUPPORT and is_stated(
-        guess, run.question, " ".join(e.text for e in backing.excerpts)
-    ):
+    if backing.support >= _LEAST_SUPPORT:
         return _unique(chain + _sentences_of(reply, backing))
-    return chain if is_computed(guess, [*facts, run.question]) else []
+    return chain if is_computed(guess, run.question, facts) else []
+
+
+def _cite_derived(run: Run, guess: str, chain: list[Excerpt]) -> list[Excerpt]:
+    """No sentence states a yes or a choice, but the evidence must at least know all that is named."""
+    known = " ".join(excerpt.text for excerpt in run.evidence)
+    names = [*(names_in(run.question) if is_yes_or_no(guess) else ()), *names_in(guess)]
+    if not all(terms(name) & terms(known) or not terms(name) for name in names):
+        return []
+    sentences = [best_sentence([excerpt], "", run.question) for excerpt in run.evidence[:2]]
+    return chain or [sentence for sentence in sentences if terms(sentence.text) & terms(run.question)]
 
 
 def _sentences_of(claim: Claim, backing: Backing) -> list[Excerpt]:
     about = "" if claim.is_paragraph else claim.about
-    return [_best_sentence([excerpt], " ".join(claim.states), about) for excerpt in backing.excerpts]
+    return [best_sentence([excerpt], " ".join(claim.states), about) for excerpt in backing.excerpts]
 
 
 def _cite_explanation(run: Run, guess: str) -> tuple[str, list[Excerpt]]:
@@ -99,21 +115,11 @@ def _cite_explanation(run: Run, guess: str) -> tuple[str, list[Excerpt]]:
             continue
         kept.append(sentence)
         text += gap + sentence
-        source = _best_sentence(run.evidence, content, "")
+        source = best_sentence(run.evidence, content, "")
         if share_held(words, terms(source.text)) >= _SENTENCE_CITED and not sentence.endswith((":", "```")):
             sources += [source] * (source not in sources)
             text += f" [{sources.index(source) + 1}]"
     return text.strip(), sources
-
-
-def _best_sentence(excerpts: Sequence[Excerpt], statement: str, about: str) -> Excerpt:
-    new, asked = terms(statement) - terms(about), terms(about)
-
-    def fit(sentence: Excerpt) -> tuple[int, int]:
-        held = terms(sentence.sentences[0])
-        return len(new & held), len(asked & held)
-
-    return max((Excerpt(excerpt.result, (span,)) for excerpt in excerpts for span in excerpt.spans), key=fit)
 
 
 def _unique(sentences: list[Excerpt]) -> list[Excerpt]:

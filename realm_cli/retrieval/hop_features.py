@@ -6,7 +6,6 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 
-from realm_cli.documents.passage import Passage
 from realm_cli.documents.sentences import sentence_at
 from realm_cli.retrieval.leads import Lead, titles_of
 from realm_cli.retrieval.lookup import Lookup
@@ -17,7 +16,7 @@ from realm_cli.store.index import StoredPassage
 Features = dict[str, float]
 
 # A feature with this prefix is on the default reranker's scale; the weights for other rerankers omit it.
-RERANKER_SCALE = "logit_"
+RERANKER_SCALE = "logit"
 _LOWEST_LOGIT = -11.0
 _OPENING = re.compile(r"[^(,.]{0,60}?(?=\s*[(,]| (?:is|was|are|were)\b)")
 _WINDOW = 45  # characters before a mention that say what it is: "directed by", "the daughter of"
@@ -37,7 +36,7 @@ def describe_source(lookup: Lookup, source: Result, rank: int, top: Result) -> F
         "source_rank": 1 / (1 + rank),
         "source_cover": lookup.share(lookup.words_in(source.stored.id)),
         "source_gain": lookup.share(lookup.words_in(source.stored.id) - lookup.words_in(top.stored.id)),
-        "source_subject_asked": subject_asked(lookup, source.stored.passage),
+        "source_subject_asked": subject_asked(lookup, source.stored),
         "source_was_hop": float(source.hop is not None),
         "logit_source": _logit(source),
         "logit_source_gap": _logit(top) - _logit(source),
@@ -48,10 +47,10 @@ def describe_lead(lookup: Lookup, lead: Lead) -> Features:
     hop, text = lead.hop, lead.hop.source.text
     start, end = sentence_at(text, hop.offset)
     named = stems(hop.text)
-    subject = set().union(*_subjects(hop.source.stored.passage))
+    subject = set().union(*_subjects(hop.source.stored))
     return {
         f"by_{hop.kind}": 1.0,
-        "lead_rarity": lead.rarity,
+        "lead_spread": math.log(max(lead.holders, 2)),
         "lead_words": math.log1p(len(named)),
         "lead_asked": share_held(named, stems(lookup.query)),
         "lead_is_subject": share_held(named, subject),
@@ -70,7 +69,7 @@ def describe_target(
     lookup: Lookup, hop: Hop, target: StoredPassage, place: int, known: Result | None
 ) -> Features:
     held, source_held = lookup.words_in(target.id), lookup.words_in(hop.source.stored.id)
-    named, subjects = stems(hop.text), _subjects(target.passage)
+    named, subjects = stems(hop.text), _subjects(target)
     gained = held - source_held
     return {
         "target_place": 1 / (1 + place),
@@ -111,8 +110,8 @@ def describe_results(lookup: Lookup, results: list[Result]) -> list[Features]:
                 "cover": lookup.share(held),
                 "gain_over_top": lookup.share(held - lookup.words_in(top.stored.id)),
                 "gain_over_better": lookup.share(held - covered),
-                "subject_asked": subject_asked(lookup, result.stored.passage),
-                "subject_cover": _cover(lookup, set().union(*_subjects(result.stored.passage))),
+                "subject_asked": subject_asked(lookup, result.stored),
+                "subject_cover": _cover(lookup, set().union(*_subjects(result.stored))),
                 "named_by_best": max((_names(best, result.stored) for best in leaders), default=0.0),
                 "names_best": max((_names(result.stored, best) for best in leaders), default=0.0),
                 "resembles_better": max(
@@ -131,7 +130,7 @@ def describe_results(lookup: Lookup, results: list[Result]) -> list[Features]:
 def _names(passage: StoredPassage, other: StoredPassage) -> float:
     """How fully one passage spells out the other's subject."""
     held = stems(passage.passage.titled_text)
-    return max((share_held(subject, held) for subject in _subjects(other.passage)), default=0.0)
+    return max((share_held(subject, held) for subject in _subjects(other)), default=0.0)
 
 
 def _resemblance(passage: StoredPassage, other: StoredPassage) -> float:
@@ -147,14 +146,15 @@ def _cover(lookup: Lookup, held: Set[str]) -> float:
     return lookup.share([word for word in lookup.words if stem(word) in held])
 
 
-def subject_asked(lookup: Lookup, passage: Passage) -> float:
+def subject_asked(lookup: Lookup, passage: StoredPassage) -> float:
     asked = stems(lookup.query)
     return max((share_held(subject, asked) for subject in _subjects(passage)), default=0.0)
 
 
 @lru_cache(maxsize=1024)
-def _subjects(passage: Passage) -> list[frozenset[str]]:
-    """What a passage is about: its titles or, without any, the words that it opens with."""
-    opening = _OPENING.match(passage.text)
-    names = titles_of(passage) or [opening[0] if opening else " ".join(passage.text.split()[:4])]
+def _subjects(stored: StoredPassage) -> list[frozenset[str]]:
+    """What a passage is about: its titles or, without any, its file's name and its opening words."""
+    passage, opening = stored.passage, _OPENING.match(stored.passage.text)
+    file_name = re.sub(r"[-_]", " ", stored.path.stem)
+    names = titles_of(passage) or [file_name, opening[0] if opening else " ".join(passage.text.split()[:4])]
     return [subject for name in names if (subject := stems(name))]

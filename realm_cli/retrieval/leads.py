@@ -31,7 +31,7 @@ _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$|^(?:\w{1,3}\.)+\s+")  # "Heat (1995 
 @dataclass(frozen=True)
 class Lead:
     hop: Hop
-    rarity: float
+    holders: int  # how many passages mention it
     targets: list[int]  # passage ids, the likeliest first
 
 
@@ -43,7 +43,7 @@ def find_leads(lookup: Lookup, source: Result, treehop: TreeHop | None) -> list[
         leads.append(
             Lead(
                 Hop(source, "treehop"),
-                0.0,
+                1,
                 lookup.index.nearest(moved, _TARGETS_PER_LEAD + 1, lookup.file_ids),
             )
         )
@@ -71,7 +71,7 @@ class _LeadFinder:
             # The answer is where the link points or in the passage of that page that best fits the query.
             favoured = {passage.id for passage in ([pointed] if pointed else passages[:1])}
             targets = self._best({passage.id for passage in passages}, favoured, set())
-            yield Lead(Hop(self.source, "link", link.text, link.offset), 1.0, targets)
+            yield Lead(Hop(self.source, "link", link.text, link.offset), 1, targets)
 
     def mentions(self) -> Iterator[Lead]:
         asked, fulltext = stems(self.lookup.query), self.lookup.fulltext
@@ -89,7 +89,7 @@ class _LeadFinder:
             opening = holders & fulltext.matching(opening_with(words[0]))
             candidates = holders if len(holders) <= _MOST_HOLDERS else titled
             hop = Hop(self.source, mention.kind, mention.text, max(mention.offset - heading_length, 0))
-            yield Lead(hop, fulltext.rarity(expression), self._best(candidates, titled, opening))
+            yield Lead(hop, len(holders), self._best(candidates, titled, opening))
 
     def titles(self) -> Iterator[Lead]:
         """Titles and headings that the source spells out, in whatever case."""
@@ -106,12 +106,12 @@ class _LeadFinder:
                 if found and stored.id != self.source.stored.id:
                     yield Lead(
                         Hop(self.source, "title", title, found.start()),
-                        fulltext.rarity(phrase(title)),
+                        len(fulltext.matching(phrase(title))),
                         [stored.id],
                     )
 
     def terms(self) -> Iterator[Lead]:
-        """Plain words ("the duty officer") of the sentence that best fits the query, if few passages share them."""
+        """Rare plain words ("the duty officer") of the sentence that best fits the query."""
         text, fulltext, asked = self.source.text, self.lookup.fulltext, stems(self.lookup.query)
         spans = sentence_spans(text)
         start, end = max(spans, key=lambda span: len(stems(text[span[0] : span[1]]) & asked), default=(0, 0))
@@ -122,14 +122,10 @@ class _LeadFinder:
                 if is_new and 1 < len(fulltext.matching(phrase(term))) <= _MOST_TERM_HOLDERS:
                     shared.append(Hop(self.source, "term", term, match.start()))
                     break
-        for hop in sorted(shared, key=lambda hop: (" " not in hop.text, -fulltext.rarity(phrase(hop.text))))[
-            :_MOST_TERMS
-        ]:
-            expression = phrase(hop.text)
-            titled = fulltext.matching(in_title(expression))
-            yield Lead(
-                hop, fulltext.rarity(expression), self._best(fulltext.matching(expression), titled, set())
-            )
+        holders = {hop: fulltext.matching(phrase(hop.text)) for hop in shared}
+        for hop in sorted(shared, key=lambda hop: (" " not in hop.text, len(holders[hop])))[:_MOST_TERMS]:
+            titled = fulltext.matching(in_title(phrase(hop.text)))
+            yield Lead(hop, len(holders[hop]), self._best(holders[hop], titled, set()))
 
     def _best(self, candidates: set[int], titled: set[int], opening: set[int]) -> list[int]:
         candidates = candidates - {self.source.stored.id}

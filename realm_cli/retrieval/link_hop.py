@@ -23,7 +23,7 @@ _SOURCES = 3
 _PAIRS_READ = 8
 _COVERED = 0.95  # share of the query that one passage must hold for there to be nothing left to find
 _PAIR_CHARACTERS = 700
-_TRUSTED_PROMISE = -1.0  # below this logit, a direct hit that a step also reaches is still called direct
+_TRUSTED_PROMISE = -1.0  # below this logit, a good direct hit that a step also reaches stays a direct one
 _SAME_FILE_COST = 1.0  # logits that a passage loses for each better one from its file
 
 
@@ -46,7 +46,7 @@ class LinkHop:
         """Every step out of the best results that have not been followed yet."""
         fresh = [result for result in ranking if result not in self._followed]
         # A passage about something that the query names is a starting point even if it answers nothing.
-        named = [r for r in fresh[_SOURCES:] if subject_asked(self._lookup, r.stored.passage) == 1]
+        named = [r for r in fresh[_SOURCES:] if subject_asked(self._lookup, r.stored) == 1]
         sources = fresh[:_SOURCES] + named[:1]
         self._followed += sources
         leads = {source: find_leads(self._lookup, source, self._treehop) for source in sources}
@@ -80,7 +80,8 @@ class LinkHop:
             result.scores |= {"promise": sigmoid(promise), "pair": logit}
             # Of two passages that mention each other, the one found first stays a direct hit.
             is_earlier = result in self._followed[: self._followed.index(source)] or _passes(source, result)
-            if not is_earlier and ("rerank" not in result.scores or promise > _TRUSTED_PROMISE):
+            owes_its_place = result not in self._followed and result.scores.get("rerank", -1) < 0
+            if not is_earlier and (owes_its_place or promise > _TRUSTED_PROMISE):
                 result.hop = step.hop
             self._departures[source] = max(self._departures.get(source, 0.0), sigmoid(promise))
             self._arrivals[result] = step.features | {

@@ -46,7 +46,7 @@ class Lookup:
 
     @cached_property
     def holders(self) -> dict[str, set[int]]:
-        """The passages that hold each word in any form: the index's stemmer keeps "founder" from "founded"."""
+        """The passages that hold each word in any form: FTS5's stemmer keeps "founder" from "founded"."""
         holders = {word: self.fulltext.matching(phrase(word)) for word in self.words}
         for word in self.words:
             if word.isalpha() and len(stem(word)) >= _SHORTEST_ROOT:

@@ -30,5 +30,5 @@ class Relevance:
         logits = np.interp([share_held(stems(query), stems(text)) for text in texts], *_OVERLAP)
         if can_read(self.embedder, query):
             cosines = self.embedder.embed_passages(texts) @ self.embedder.embed_query(query)
-            logits = (logits + np.interp(cosines, *_COSINE)) / 2
+            logits = (logits + 2 * np.interp(cosines, *_COSINE)) / 3
         return logits.tolist()

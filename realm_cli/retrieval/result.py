@@ -21,6 +21,7 @@ class Result:
     score: float = 0.0  # from 0 to 1
     scores: dict[str, float] = field(default_factory=dict)  # what each stage made of it
     hop: Hop | None = None
+    copies: list[Path] = field(default_factory=list)  # other files with the same passage
 
     @property
     def path(self) -> Path:

@@ -14,6 +14,11 @@ class Scope:
     paths: Sequence[str] = ()  # globs, folders or file names, within the indexed folder
     types: Sequence[str] = ()  # extensions
 
+    @classmethod
+    def of(cls, paths: Sequence[str], types: Sequence[str]) -> "Scope":
+        """A lone string is one item, not a sequence of letters."""
+        return cls(*([given] if isinstance(given, str) else given for given in (paths, types)))
+
     def file_ids(self, index: Index) -> set[int] | None:
         """None when every file is allowed."""
         if not self.paths and not self.types:

@@ -101,6 +101,11 @@ class Index:
     def passages_of(self, file_id: int) -> list[StoredPassage]:
         return self._select("file_id = ? ORDER BY ordinal", file_id)
 
+    def copies_of(self, stored: StoredPassage) -> list[Path]:
+        """The other files that hold the same passage."""
+        paths = dict.fromkeys(copy.path for copy in self._select("vector_id = ?", stored.vector_id))
+        return [path for path in paths if path != stored.path]
+
     def file_at(self, path: Path) -> int | None:
         with self.snapshot():
             file_id = self._file_named(Path(os.path.normpath(path.absolute())))

@@ -17,7 +17,10 @@ from realm_cli.errors import RealmError
 FORMAT_VERSION = 1
 
 _SCHEMA = """CREATE TABLE IF NOT EXISTS traces (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, created TEXT NOT NULL, version INTEGER NOT NULL, events TEXT NOT NULL
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    created TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    events TEXT NOT NULL
 )"""
 
 

@@ -34,7 +34,7 @@ def train_treehop(examples: Sequence[Example]) -> dict[str, np.ndarray]:
 
 
 def _training_rows(example: Example) -> Iterator[np.ndarray]:
-    """The supporting passage nearest to the question is taken as the first hop, and each other as a second."""
+    """The supporting passage nearest to the question is the first hop, and each other a second."""
     index, lookup = example.searcher.index, example.searcher.lookup(example.question)
     file_ids = [file_id for file_id, relative in index.files() if relative in example.sources]
     supporting = index.vectors([index.passages_of(file_id)[0].vector_id for file_id in file_ids])

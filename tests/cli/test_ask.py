@@ -159,8 +159,9 @@ def test_ctrl_c_stops_a_real_run_and_keeps_its_trace(folder):
 def test_search_and_ask_use_neither_torch_nor_the_network(folder):
     Realm(model="tiny").model_name  # noqa: B018
     program = (
-        "import sys; from realm_cli import Realm; used = set();"
-        "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and used.add(event));"
+        "import sys; from realm_cli import Realm;"
+        "used = set(); net = 'socket.connect', 'socket.getaddrinfo';"
+        "sys.addaudithook(lambda event, _: event in net and used.add(event));"
         "Realm(model='tiny').ask('What is the gate code?', strategy='single');"
         "print(sorted(used | {'torch', 'huggingface_hub'} & set(sys.modules)))"
     )

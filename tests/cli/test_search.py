@@ -11,14 +11,16 @@ def search(index, *arguments):
 
 def test_json_keeps_the_contract(sample_index):
     results = json.loads(search(sample_index, "Tidemark warranty", "-k", "2", "--json").stdout)["results"]
-    assert [set(result) for result in results] == [{"path", "line", "page", "locator", "score", "text"}] * 2
+    assert [set(result) for result in results] == [
+        {"path", "line", "page", "locator", "score", "text", "copies"}
+    ] * 2
     assert results[0]["path"].endswith("tidemark-datasheet.pdf") and results[0]["line"] is None
     assert "30 months" in results[0]["text"] and results[0]["score"] >= results[1]["score"]
 
 
 def test_explain_shows_scores_and_the_route(sample_index):
     shown = search(sample_index, "where does the leader of project dipper work", "--explain").stdout
-    assert "route: direct" in shown and "dipper.md → name Rafiq Brandvold" in shown and "rerank" in shown
+    assert "route: direct" in shown and "dipper.md → name Rafiq" in shown and "rerank" in shown
 
 
 def test_nothing_found_exits_1(sample_index):
@@ -33,4 +35,6 @@ def test_every_phrase_of_the_ordinary_files_is_found_in_its_file(shared, tmp_pat
     manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
     for entry in filter(lambda entry: entry["phrase"], manifest):
         results = json.loads(search(index, entry["phrase"], "-k", "2", "--json").stdout)["results"]
-        assert str(folder / "docs" / entry["file"]) in [result["path"] for result in results], entry["phrase"]
+        assert str(folder / "docs" / entry["file"]) in [
+            path for r in results for path in (r["path"], *r["copies"])
+        ], entry["phrase"]

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from realm_cli.documents import limits
+from realm_cli.documents.decoding import decode
 
 NOISE = random.Random(0).randbytes(4000)
 
@@ -62,3 +63,10 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(refusal, tmp_path, mo
 def test_source_code_in_any_encoding(read, encoding):
     code = "# The café opens at nine\nhours = [9, 17]"
     assert read("Tiltfile", code.replace("\n", "\r\n").encode(encoding))[0].text == code
+
+
+@pytest.mark.parametrize(
+    "text", ["a → b", "café", "\x1b[31mERROR\x1b[0m disk full\n", "x " * 200_000 + "é"], ids=len
+)
+def test_valid_utf_8_is_read_as_it_is(text):
+    assert decode(text.encode()) == text

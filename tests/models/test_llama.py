@@ -86,7 +86,7 @@ def test_a_truncated_file_is_one_clear_error(tiny_file, tmp_path, capfd):
 
 
 @pytest.mark.parametrize(
-    ("name", "tags"), [("qwen35", ["<|im_end|>", "<tool_call>"]), ("llama-spm", ["</s>"])]
+    ("name", "tags"), [("qwen35", ["<|im_end|>", "[PAD151646]"]), ("llama-spm", ["</s>"])]
 )
 def test_only_markup_yields_reserved_tokens(llama_models, name, tags):
     params = llama_cpp.llama_model_default_params()

@@ -2,7 +2,7 @@ import pytest
 
 from realm_cli.reasoning.events import Notice
 from realm_cli.reasoning.prompts import wants_explanation
-from realm_cli.reasoning.support import is_stated
+from realm_cli.reasoning.wording import is_stated
 from tests.scripted import ScriptedModel, of_kind, run_with
 
 
@@ -10,6 +10,11 @@ from tests.scripted import ScriptedModel, of_kind, run_with
     ("question", "guess"),
     [
         ("Who leads Project Lark?", "Ada Lovelace"),  # from memory
+        ("Who leads Project Lark?", "Project Lark is led by Nadia Smith"),
+        ("Is Project Lark funded by NASA?", "Yes"),
+        ("Is the bilge pump's filter on or not?", "off"),
+        ("What does the pier weigh?", "3912"),  # the sum of two numbers, though nothing asks for one
+        ("Why was Project Lark cancelled?", "The evidence does not say why. Project Lark builds a buoy."),
         ("When was the pier built?", "1951"),  # nearly right
         ("What is the capital of Australia?", "Brindle"),  # in the evidence, about something else
         ("Is Mercury larger than Mars?", "no"),
@@ -21,6 +26,28 @@ from tests.scripted import ScriptedModel, of_kind, run_with
 def test_an_answer_that_the_evidence_does_not_back_is_not_found(realm, question, guess):
     answer = run_with(realm(), ScriptedModel("", guess), question)[-1]
     assert (answer.status, answer.answer, answer.citations) == ("not_found", "", [])
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [
+        "Nadia Okoro (according to the provided evidence)",
+        "Based on the retrieved documents, the person in charge is Nadia Okoro.",
+        "$\\boxed{\\text{Nadia Okoro}}$",
+        "The leader of Project Lark is:\n\n**Nadia Okoro**",
+    ],
+)
+def test_wording_around_a_right_answer_does_no_harm(realm, guess):
+    answer = run_with(realm(), ScriptedModel("", guess), "Who leads Project Lark?")[-1]
+    assert "Nadia Okoro" in answer.answer and not set(answer.answer) & set("*$:")
+    assert [citation.quote for citation in answer.citations] == ["It is led by Nadia Okoro."]
+
+
+@pytest.mark.parametrize(
+    ("statement", "text"), [("5.2", "version 2.5"), ("-5", "5 degrees"), ("on", "it is off")]
+)
+def test_a_value_that_only_looks_alike_is_not_stated(statement, text):
+    assert not is_stated(statement, "", text)
 
 
 @pytest.mark.parametrize(("guess", "given"), [("Ada Lovelace", "Ada Lovelace"), ("not found", "a guess")])
@@ -37,12 +64,12 @@ def test_a_number_may_be_computed_from_the_evidence(realm, guess, status):
 
 
 def test_an_explanation_cites_each_sentence_and_loses_an_invented_one(realm):
-    guess = "The pump stops when its filter clogs. It was made by Acme Marine. Weed clogs it every summer."
+    guess = "The pump stops when its filter clogs. It was made by Acme Marine. Weed clogs it in summer."
     answer = run_with(realm(), ScriptedModel("", guess), "Why does the bilge pump stop?")[-1]
-    assert answer.answer == "The pump stops when its filter clogs. [1] Weed clogs it every summer. [2]"
+    assert answer.answer == "The pump stops when its filter clogs. [1] Weed clogs it in summer. [2]"
     assert [citation.quote for citation in answer.citations] == [
         "The bilge pump stops when its filter clogs.",
-        "Weed clogs the filter every summer.",
+        "Weed clogs the filter in summer.",
     ]
 
 
@@ -87,6 +114,9 @@ def test_the_english_encoders_do_not_turn_other_languages_into_not_found(indexed
     ("statement", "text"),
     [
         ("5", "after five runs"),
+        ("fıve", "fıve"),
+        ("$2.5 million", "$2,500,000"),
+        ("March 5, 2019", "2019-03-05"),
         ("100,000", "it is 100000."),
         ("1GB", "is 1 GB"),
         ("3 May 1950", "May 3rd, 1950"),

@@ -7,7 +7,7 @@ from tests.scripted import ScriptedModel, of_kind, run_with
 
 QUESTION = "Where does the leader of Project Lark sit?"
 LEADER = "Who leads Project Lark? -> Nadia Okoro\n"
-WRONG_THEN_RIGHT = f"{LEADER}In which office is the desk of Nadia Okoro? -> Paris\n Brindle\nSo:"
+WRONG_THEN_RIGHT = f"{LEADER} Paris\n Brindle\nSo:"
 
 
 def test_an_unsupported_step_is_rewound_and_answered_again_after_the_evidence(realm):
@@ -16,7 +16,7 @@ def test_an_unsupported_step_is_rewound_and_answered_again_after_the_evidence(re
     answer, final_prompt = events[-1], model.prompts[-1]
     assert [step.paused for step in answer.steps] == [False, True, False]
     assert answer.steps[1].signals["confidence"] == 1 and answer.steps[1].signals["support"] == 0
-    assert answer.steps[1].query == "In which office is the desk of Nadia Okoro?"
+    assert answer.steps[1].query == "Where does Nadia Okoro sit?"
     assert (answer.status, answer.answer, answer.retrievals) == ("answered", "Brindle", 2)
     assert [(c.path.name, c.line, c.quote) for c in answer.citations] == [
         ("lark.md", 4, "It is led by Nadia Okoro."),
@@ -24,7 +24,7 @@ def test_an_unsupported_step_is_rewound_and_answered_again_after_the_evidence(re
     ]
     assert "Paris" not in final_prompt and prompts.GUIDED_PROBE not in final_prompt
     assert final_prompt.endswith(
-        f"</retrieved>\nIn which office is the desk of Nadia Okoro? -> Brindle\nSo: {QUESTION}\nAnswer:"
+        "</retrieved>\nWhere does Nadia Okoro sit? -> Brindle\nSo: Where does Nadia Okoro sit?\nAnswer:"
     )
 
 
@@ -33,7 +33,10 @@ def test_the_streamed_pieces_spell_the_steps(realm):
     assert "".join(e.text for e in of_kind(Wrote, events)) == "".join(e.text for e in of_kind(Step, events))
 
 
-@pytest.mark.parametrize(("confidence", "paused"), [("100", False), ("5", True), ("no idea", False)])
+@pytest.mark.parametrize(
+    ("confidence", "paused"),
+    [("100", False), ("5", True), ("0.95", False), ("1.0", False), ("0.1", True), ("no idea", False)],
+)
 def test_low_confidence_pauses_a_supported_step(realm, confidence, paused):
     model = ScriptedModel(f"{LEADER} Nadia Okoro\nSo:", "Nadia Okoro", confidence=confidence)
     assert run_with(realm(threshold=0.35), model, "Who leads Project Lark?")[-1].steps[0].paused is paused
@@ -47,7 +50,8 @@ def test_no_pause_is_made_past_the_limit(realm):
 
 def test_a_query_says_what_a_pronoun_stands_for(realm):
     model = ScriptedModel(f"{LEADER}Where is her desk? -> unknown\n Brindle\nSo:", "Brindle")
-    assert run_with(realm(), model, QUESTION)[-1].steps[1].query == "Where is her desk? Nadia Okoro"
+    answer = run_with(realm(), model, "Where is the boss of the weather buoy work?")[-1]
+    assert answer.steps[1].query == "Where is her desk? Nadia Okoro"
 
 
 def test_a_repeated_sub_question_ends_the_steps(realm):
@@ -67,7 +71,7 @@ def test_a_tight_context_never_overflows_or_loses_the_question(realm, strategy, 
     run_with(realm(), measure, QUESTION, strategy=strategy, paths=["nothing"])
     model = ScriptedModel(WRONG_THEN_RIGHT, "Brindle", context_size=measure.mark() + 160 + spare)
     run_with(realm(), model, QUESTION, strategy=strategy)
-    assert QUESTION in model.prompts[-1][-120:]
+    assert f"Question: {QUESTION}" in model.prompts[-1] and " sit?" in model.prompts[-1][-60:]
 
 
 def test_a_question_that_cannot_fit_is_refused(realm):

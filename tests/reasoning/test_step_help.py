@@ -34,6 +34,11 @@ def test_an_answer_replaces_only_the_description_that_it_resolves(question, step
     assert substitute(question, step, "Ann Lee") == rest
 
 
+@pytest.mark.parametrize("answer", ["30 months", "a long time", "2019"])
+def test_an_amount_or_a_description_is_not_put_into_the_question(answer):
+    assert substitute("When does the warranty on the Tern end?", "What is the Tern warranty?", answer) is None
+
+
 def winner(question, *steps):
     claims = [Claim(step, step.split(" -> ")[0], (step.split(" -> ")[1],)) for step in steps]
     step = comparison_step(question, claims)
@@ -57,6 +62,21 @@ def winner(question, *steps):
 def test_dates_and_amounts_are_compared_only_when_that_is_safe(word, ann, bo, expected):
     steps = (f"And Ann Lee? -> {ann}", f"What about Bo Ek? -> {bo}")
     assert winner(f"Who got it {word}, Ann Lee or Bo Ek?", *steps) == expected
+
+
+@pytest.mark.parametrize(
+    ("asked", "ann", "bo", "verdict"),
+    [
+        ("Which country is {} from?", "Peru", "Chile", "no"),
+        ("Which country is {} from?", "Peru", "Peru", "yes"),
+        ("Which country is {} from?", "Peru", "Peruvian", None),
+        ("Who trained {}?", "Cy Roe", "Di Fay", None),
+    ],
+)
+def test_sameness_is_settled_only_for_the_respect_asked_about(asked, ann, bo, verdict):
+    claims = [Claim("", asked.format(name), (value,)) for name, value in (("Ann Lee", ann), ("Bo Ek", bo))]
+    step = comparison_step("Are Ann Lee and Bo Ek from the same country?", claims)
+    assert (step and step.rpartition("-> ")[2]) == verdict
 
 
 def test_a_value_is_traced_back_to_its_side_of_the_question():

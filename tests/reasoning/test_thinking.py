@@ -57,6 +57,25 @@ def test_no_think_closes_the_block_and_guides_the_steps(realm, template):
     assert [step.text for step in answer.steps] == ["Who leads Project Lark? -> Nadia Okoro"]
 
 
+@pytest.mark.parametrize(
+    ("gap", "pauses"),
+    [
+        ("but the evidence doesn’t contain her location.", True),
+        ("but there is no explicit mention of her desk.", True),
+        ("but her desk isn't in the retrieved text.", True),
+        ("so now I need to find where she sits.", True),
+        ("as the <retrieved> text says, and the buoy does not include a sail.", False),
+    ],
+)
+def test_a_paragraph_that_states_one_hop_and_lacks_the_next(realm, qwen, gap, pauses):
+    script = f"Project Lark is led by Nadia Okoro, {gap}\n\n</think>"
+    answer = run_with(
+        realm(), ScriptedModel(script, "Brindle", template=qwen, query="Nadia Okoro desk"), QUESTION
+    )[-1]
+    assert [step.paused for step in answer.steps] == [pauses]
+    assert [c.path.name for c in answer.citations] == (["lark.md", "nadia.md"] if pauses else [])
+
+
 def test_a_pause_at_the_last_step_keeps_the_thought_open(realm, qwen):
     script = "Nadia Okoro probably sits in Paris.\n</think>It is the Brindle office.\n</think>"
     model = ScriptedModel(script, "Brindle", template=qwen, query="desk of Nadia Okoro")
@@ -70,7 +89,7 @@ def test_a_pause_at_the_last_step_keeps_the_thought_open(realm, qwen):
     [
         ("".join(f"then thing{n} follows " for n in range(900)), "limit"),
         ("Wait, let me check that again.\n\n" * 99, "circles"),
-        ("<retrieved>" * 99, "circles"),
+        ("<retrieved>\n" * 99, "circles"),
     ],
     ids=["endless", "looping", "making up evidence"],
 )

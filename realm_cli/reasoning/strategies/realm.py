@@ -1,5 +1,6 @@
 """ReaLM-Retrieve (Guo, Wu and Yiu, 2026): reason in steps, and search when a step is uncertain."""
 
+import math
 from collections.abc import Generator, Iterator
 
 from realm_cli.reasoning.answer import final_read
@@ -18,7 +19,7 @@ _FIRST_LOOK_PASSAGES = 5
 _ALWAYS_READ = 2
 _LIKELY = 0.15
 _PAUSE_PASSAGES = 2
-_RESTATES = 0.8
+_RESTATES = 0.7
 # Tokens of evidence.
 _FIRST_LOOK_BUDGET = 300
 _EXPLANATION_BUDGET = 640
@@ -36,10 +37,8 @@ def reason(run: Run, stepper: Stepper) -> Iterator[Event]:
     stepper.begin([])  # so that the room left for evidence is known
     run.require_room()
     results = run.search(run.question, _FIRST_LOOK_PASSAGES)
-    if run.explains:
-        excerpts = run.compress(run.question, results, _EXPLANATION_BUDGET)
-    else:
-        excerpts = run.compress(run.question, _likely(results), _FIRST_LOOK_BUDGET)
+    budget = _EXPLANATION_BUDGET if run.explains else _FIRST_LOOK_BUDGET
+    excerpts = run.compress(run.question, _worth_reading(results, run.explains), budget)
     stepper.begin((yield from run.deliver(run.question, results, excerpts)))
     claims: list[Claim] = []
     while claim := (yield from stepper.write_step()):
@@ -47,16 +46,21 @@ def reason(run: Run, stepper: Stepper) -> Iterator[Event]:
             yield run.record(claim.text, decision="it claims nothing new")
             continue
         query = yield from _judge(run, stepper, claim)
-        if query and (excerpts := (yield from _fetch(run, query, claim))):
+        excerpts = (yield from _fetch(run, query, claim)) if query else []
+        if excerpts:
             stepper.inject(claim, excerpts)
-        else:
+        if claim.is_paragraph or not excerpts:  # a guided step that was rewound no longer stands
             claims.append(claim)
     yield from stepper.conclude()
     yield from final_read(run, claims)
 
 
-def _likely(results: list[Result]) -> list[Result]:
+def _worth_reading(results: list[Result], explains: bool) -> list[Result]:
     """A passage that is probably not needed costs time and misleads; a pause can still fetch it."""
+    if explains:  # it takes in whatever is on the subject, and so must not be given anything that is not
+        return results[:1] + [
+            r for r in results[1:] if r.score >= _LIKELY or r.scores.get("rerank", -math.inf) > 0
+        ]
     return results[:_ALWAYS_READ] + [result for result in results[_ALWAYS_READ:] if result.score >= _LIKELY]
 
 
@@ -100,12 +104,12 @@ def _fetch(run: Run, query: str, claim: Claim) -> Generator[Event, None, list[Ex
         hops=hops,
         reasoning=claim.text if run.settings.reasoning_search else "",
     )
-    if hops:
-        seen = {excerpt.result.stored.id for excerpt in run.evidence}
-        wanted = _likely(results) if any(result.stored.id not in seen for result in _likely(results)) else []
-    else:
-        logits = [result.scores.get("rerank", 0.0) for result in results]
-        least = max([_LEAST_LOGIT, *(logit - _RUNNER_UP_GAP for logit in logits)])
-        wanted = [result for result, logit in zip(results, logits, strict=True) if logit >= least]
-    excerpts = run.compress(query, wanted, _PAUSE_BUDGET * (2 if hops else 1))
+    seen = {excerpt.result.stored.id for excerpt in run.evidence}
+    wanted = [result for result in results if result.score >= _LIKELY]
+    budget = 2 * _PAUSE_BUDGET
+    if not hops or all(result.stored.id in seen for result in wanted):
+        logits = {result: result.scores.get("rerank", -math.inf) for result in results}
+        least = max([_LEAST_LOGIT, *(logit - _RUNNER_UP_GAP for logit in logits.values())])
+        wanted, budget = [result for result in results if logits[result] >= least], _PAUSE_BUDGET
+    excerpts = run.compress(query, wanted, budget)
     return (yield from run.deliver(query, results, excerpts))
