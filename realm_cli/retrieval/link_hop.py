@@ -24,6 +24,8 @@ _PAIRS_READ = 8
 _COVERED = 0.95  # share of the query that one passage must hold for there to be nothing left to find
 _PAIR_CHARACTERS = 700
 _TRUSTED_PROMISE = -1.0  # below this logit, a good direct hit that a step also reaches stays a direct one
+# The top direct hit scores at least this, and later ones less, so that an unlikely hop displaces none.
+_DIRECT_FLOOR = 0.1
 _SAME_FILE_COST = 1.0  # logits that a passage loses for each better one from its file
 
 
@@ -34,6 +36,7 @@ class LinkHop:
         self._treehop = treehop
         self._lookup = lookup
         self._results = {result.stored.vector_id: result for result in direct}
+        self._direct = direct
         self._top = direct[0]
         self._followed: list[Result] = []
         self._arrivals: dict[Result, Features] = {}  # the best step into each result
@@ -109,6 +112,8 @@ class LinkHop:
         for result in sorted(logits, key=lambda result: -logits[result]):
             result.score = sigmoid(logits[result] - _SAME_FILE_COST * from_file[result.stored.file_id])
             from_file[result.stored.file_id] += 1
+        for rank, result in enumerate(self._direct, 1):
+            result.score = max(result.score, _DIRECT_FLOOR / math.sqrt(rank))
         return sorted(logits, key=lambda result: -result.score)
 
 

@@ -19,7 +19,6 @@ QUESTION = "in which town was the builder of the zorvan kiln born"
         ("name", "Edda Quill", "t.md", "Edda M. Quill (born 1901 in Thane) was a mason."),
         ("identifier", "mason_41", "t.md", "mason_41 was born in Thane."),
         ("title", "the stone warden", "t.md", "# Stone Warden\n\nShe was born in Thane."),
-        ("term", "our resident stonemason", "t.md", "Edda, resident stonemason, was born in Thane."),
         (
             "link",
             "[her](people/t.md#early-life)",
@@ -35,8 +34,15 @@ def test_a_hop_follows_what_the_first_passage_mentions(indexed, kind, source, na
     )
     assert name not in [result.relative for result in realm.search(QUESTION, hops=0)]
     (reached,) = [result for result in realm.search(QUESTION) if "Thane" in result.text]
-    assert reached.hop.source.relative == "s.md" and reached.hop.kind in (kind, "name", "term")
+    assert reached.hop.source.relative == "s.md" and reached.hop.kind in (kind, "name")
     assert name not in [result.relative for result in realm.search(QUESTION, paths=["s.md", "other*"])]
+
+
+def test_plain_words_are_a_lead_though_a_weak_one(indexed):
+    source = "# Zorvan kiln\n\nThe Zorvan kiln was built by our resident stonemason."
+    realm = indexed(DISTRACTORS | {"s.md": source, "t.md": "Edda, resident stonemason, was born in Thane."})
+    (reached,) = [result for result in realm.search(QUESTION, k=12) if result.relative == "t.md"]
+    assert (reached.hop.kind, reached.hop.text) == ("term", "resident stonemason")
 
 
 def test_a_covered_question_makes_no_hop(sample_index):

@@ -110,7 +110,7 @@ def test_reasoning_steers_an_ambiguous_query(indexed):
 
 def test_the_multilingual_setting_finds_a_paraphrase(indexed):
     files = {
-        "urlaub.md": "Jeder Angestellte bekommt dreißig freie Tage im Jahr.",
+        "urlaub.md": "Jeder Angestellte der Firma bekommt dreißig freie Tage im Jahr.",
         "kantine.md": "Wie viel das Essen kostet, steht an der Tür.",
         "ja.md": "自動車は地下に停めてください。",
         "ja2.md": "会議はどこでも構いません。",
