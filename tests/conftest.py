@@ -54,7 +54,7 @@ def sample_index(tmp_path_factory):
 def shared():
     if not (folder := CHECKOUT.parent / "shared").is_dir():
         pytest.skip("the folder of outside test data is absent")
-    return folder
+    return folder.resolve()
 
 
 @pytest.fixture(scope="session")
@@ -72,4 +72,4 @@ def llama_models(tmp_path_factory):
                 name = member.name.partition("/vendor/llama.cpp/models/")[2]
                 if name.endswith((".jinja", "vocab-qwen35.gguf", "vocab-llama-spm.gguf")):
                     archive.extract(member.replace(name=Path(name).name), folder, filter="data")
-    return folder
+    return folder.resolve()

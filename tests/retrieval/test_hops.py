@@ -3,6 +3,7 @@ import pytest
 
 from realm_cli.api import Realm
 from realm_cli.errors import RealmError
+from realm_cli.retrieval.leads import find_leads
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.treehop import TreeHop
 
@@ -34,7 +35,10 @@ def test_a_hop_follows_what_the_first_passage_mentions(indexed, kind, source, na
     )
     assert name not in [result.relative for result in realm.search(QUESTION, hops=0)]
     (reached,) = [result for result in realm.search(QUESTION) if "Thane" in result.text]
-    assert reached.hop.source.relative == "s.md" and reached.hop.kind in (kind, "name")
+    assert reached.hop.source.relative == "s.md"
+    # Several leads may reach one passage, and the route names only the most promising.
+    leads = find_leads(realm._searcher.lookup(QUESTION), reached.hop.source, None)
+    assert kind in [lead.hop.kind for lead in leads if reached.stored.id in lead.targets]
     assert name not in [result.relative for result in realm.search(QUESTION, paths=["s.md", "other*"])]
 
 
