@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from realm_cli.retrieval.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import Relevance
 from realm_cli.retrieval.words import content_words, stem
 from realm_cli.store.fulltext import FullText, beginning_with, phrase
@@ -23,6 +24,7 @@ class Lookup:
         query: str,
         file_ids: Collection[int] | None = None,
         reasoning: str = "",
+        query_adapter: QueryAdapter | None = None,
     ) -> None:
         self.index = index
         self.embedder = relevance.embedder
@@ -33,10 +35,12 @@ class Lookup:
         self.intent = f"{query}\n{reasoning[-_REASONING_CHARACTERS:]}".strip()
         self.fulltext = FullText(index.connection, index.passage_count(), file_ids)
         self.words = list(dict.fromkeys(content_words(query)))[:_MOST_WORDS]
+        self._query_adapter = query_adapter
 
     @cached_property
     def vector(self) -> np.ndarray:
-        return self.embedder.embed_query(self.intent)
+        vector = self.embedder.embed_query(self.intent)
+        return self._query_adapter(vector) if self._query_adapter else vector
 
     @cached_property
     def weights(self) -> dict[str, float]:

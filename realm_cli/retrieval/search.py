@@ -6,6 +6,7 @@ from realm_cli.models.encoders import Embedder, Reranker
 from realm_cli.retrieval.direct import exact_first, find_direct
 from realm_cli.retrieval.link_hop import follow_links
 from realm_cli.retrieval.lookup import Lookup
+from realm_cli.retrieval.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import Relevance, can_read
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
@@ -25,6 +26,7 @@ class Searcher:
         self.embedder = embedder
         self.relevance = Relevance(embedder, reranker)
         self.treehop = None if settings.hop_method == "links" else TreeHop.shipped(embedder.name)
+        self.query_adapter: QueryAdapter | None = None
         self._settings = settings
 
     def search(
@@ -43,7 +45,7 @@ class Searcher:
     def lookup(self, query: str, scope: Scope | None = None, reasoning: str = "") -> Lookup:
         reasoning = reasoning.encode(errors="replace").decode()
         file_ids = scope.file_ids(self.index) if scope else None
-        return Lookup(self.index, self.relevance, query, file_ids, reasoning)
+        return Lookup(self.index, self.relevance, query, file_ids, reasoning, self.query_adapter)
 
     def fulltext(self) -> FullText:
         return FullText(self.index.connection, self.index.passage_count())
