@@ -2,26 +2,30 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from realm_cli.config import load_settings, locate_index
 from realm_cli.errors import RealmError
 from realm_cli.models.encoders import load_embedder, load_reranker
-from realm_cli.models.language import LanguageModel
+from realm_cli.models.loading import Loading
 from realm_cli.models.profile import ModelFile
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.events import Answer, Event, Notice, Started, Wrote, event_to_json
+from realm_cli.reasoning.fitted import Fitted
 from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.signals.confidence import ConfidenceRecord
 from realm_cli.reasoning.strategies.catalogue import strategy_named
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher, checked_query
 from realm_cli.store.index import Index
 from realm_cli.store.traces import Traces
+from realm_cli.tuning import stored
 
 if TYPE_CHECKING:
+    from realm_cli.evaluation.questions import Question
     from realm_cli.store.sync import SyncSummary
 
 
@@ -61,6 +65,7 @@ class Realm:
         query = checked_query(query, "query")
         if k < 1:
             raise RealmError(f"k is {k}.", "It must be 1 or more.")
+        self._searcher.relevance.judged.clear()
         results = self._searcher.search(
             query, k, hops=hops, scope=Scope.of(paths, types), reasoning=reasoning
         )
@@ -88,9 +93,8 @@ class Realm:
         question = checked_query(question, "question")
         name = strategy or self.settings.strategy
         solve = strategy_named(name)
-        searcher = self._searcher  # a missing index is reported before a model is fetched
-        run = Run(question, self._model, searcher, self.settings, Scope.of(paths, types), always_answer)
-        events: list[Event] = [Started(question, run.model.name, name)]
+        run = self._new_run(question, Scope.of(paths, types), always_answer)
+        events: list[Event] = [Started(question, run.loading.name, name)]
         try:
             yield events[0]
             for event in solve(run):
@@ -108,6 +112,18 @@ class Realm:
         yield (
             replace(answer, trace_id=self._save_trace([*events, *notices, answer])) if keep_trace else answer
         )
+
+    def tune(self, questions: "list[Question] | None", seconds: float, retriever: bool) -> dict[str, Any]:
+        """Without questions, the model writes its own. What is kept applies to each `Realm` made later."""
+        from realm_cli.tuning.tune_index import tune_index, usable
+
+        questions, searcher = questions and usable(questions), self._searcher
+        return tune_index(
+            searcher, self._model_file, self.settings, questions, seconds, retriever, self._reporter
+        )
+
+    def reset_tuning(self) -> bool:
+        return stored.reset(self._index.directory)
 
     @property
     def model_name(self) -> str:
@@ -130,13 +146,31 @@ class Realm:
             self._reporter.notice(str(error))
             return None
 
+    def _new_run(self, question: str, scope: Scope, always_answer: bool) -> Run:
+        # A missing index is reported before a model is fetched, and the encoders load beside the model.
+        self._index.require_embedder(self.settings.embedder)
+        loading, searcher = self._loading, self._searcher
+        searcher.relevance.judged.clear()
+        fits = [*self._tuned.fits, Fitted.shipped()]
+        record = ConfidenceRecord(stored.confidence_file(self._directory, loading.name))
+        return Run(question, loading, searcher, self.settings, scope, always_answer, fits, record)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index.open(self._directory)
+
+    @cached_property
+    def _tuned(self) -> stored.Tuned:
+        return stored.Tuned.load(self._directory)
+
     @cached_property
     def _searcher(self) -> Searcher:
-        index = Index.open(self._directory)
-        index.require_embedder(self.settings.embedder)
-        embedder = load_embedder(index.embedder_name, self._reporter)
+        self._index.require_embedder(self.settings.embedder)
+        embedder = load_embedder(self._index.embedder_name, self._reporter)
         reranker = load_reranker(self.settings.reranker, self._reporter)
-        return Searcher(index, embedder, reranker, self.settings)
+        searcher = Searcher(self._index, embedder, reranker, self.settings)
+        searcher.query_adapter = self._tuned.query_adapters.get(embedder.name)
+        return searcher
 
     @cached_property
     def _model_file(self) -> ModelFile:
@@ -145,7 +179,7 @@ class Realm:
         return resolve_model(self.settings.model, self._reporter)
 
     @cached_property
-    def _model(self) -> LanguageModel:
+    def _loading(self) -> Loading:
         from realm_cli.models.llama import LlamaModel
 
-        return LlamaModel(self._model_file, self.settings.context)
+        return Loading(self._model_file.name, partial(LlamaModel, self._model_file, self.settings.context))

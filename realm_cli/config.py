@@ -17,6 +17,7 @@ SETTINGS_NAME = "realm.toml"
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 NO_RERANKER = "none"
+SIGNALS = ("confidence", "entity_entropy", "support", "lookahead", "coverage", "consistency")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Settings:
     hop_method: str = "links"
     reasoning_search: bool = False
     think: bool = True
-    threshold: float = 0.5
+    threshold: float | None = None  # None: the fitted policy, if the model has one
+    without: str = ""  # signals to leave out, separated by commas
+    random_pauses: float | None = None
     max_pauses: int = 3
     max_thinking: int = 768
     context: int = 4096
@@ -40,6 +43,7 @@ _TYPE_NAMES = {str: "text in quotes", int: "a whole number", float: "a number", 
 _RANGES = {
     "hops": (0, 4),
     "threshold": (0, 1),
+    "random_pauses": (0, 1),
     "max_pauses": (0, 50),
     "max_thinking": (0, 100_000),
     "context": (2048, 262_144),
@@ -48,6 +52,10 @@ _CHOICES = {"hop_method": ("links", "treehop", "both")}
 _SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
+
+
+def signals_in(listed: str) -> list[str]:
+    return listed.lower().replace("-", "_").replace(",", " ").split()
 
 
 def user_settings_file() -> Path:
@@ -134,6 +142,10 @@ def _checked(values: Mapping[str, Any], origin: str) -> Mapping[str, Any]:
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be {_TYPE_NAMES[kind]}.")
         if name in _CHOICES and value not in _CHOICES[name]:
             raise RealmError(f"{name} is {value!r} ({origin}).", f"Choose from {', '.join(_CHOICES[name])}.")
+        if name == "without" and (unknown := set(signals_in(value)) - set(SIGNALS)):
+            raise RealmError(
+                f"There is no signal {min(unknown)!r} ({origin}).", f"Choose from {', '.join(SIGNALS)}."
+            )
         if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
             low, high = _RANGES[name]
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be from {low} to {high}.")

@@ -4,8 +4,10 @@ import re
 
 from realm_cli.models.chat import ChatFormat
 from realm_cli.models.language import Markup
+from realm_cli.models.loading import Loading
 from realm_cli.models.profile import GREEDY
 from realm_cli.reasoning import prompts
+from realm_cli.tuning.stored import confidence_file
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
@@ -32,6 +34,7 @@ class ScriptedModel:
         self._replies = {
             prompts.GUIDED_PROBE: confidence,
             prompts.FREE_PROBE.lstrip(): confidence,
+            prompts.FINDING_PROBE.lstrip(): answer,
             prompts.QUERY_PROBE.lstrip(): f'{query}"',
             prompts.answer_lead(False): f" {answer}",
             prompts.answer_lead(True): f" {answer}",
@@ -80,8 +83,11 @@ def _tokens(parts):
     return [token for part in parts for token in _TOKEN.findall(getattr(part, "text", part))]
 
 
-def run_with(realm, model, question, **options):
-    realm._model = model
+def run_with(realm, model, question, *, remember=False, **options):
+    """With `remember`, what the model said of its confidence in earlier runs counts."""
+    realm._loading = Loading(model.name, lambda: model)
+    if not remember:
+        confidence_file(realm._directory, model.name).unlink(missing_ok=True)
     return list(realm.stream(question, **options))
 
 

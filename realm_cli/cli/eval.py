@@ -63,6 +63,16 @@ def evaluate(
     max_pauses: MaxPausesOption = None,
     max_thinking: MaxThinkingOption = None,
     think: ThinkOption = None,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SIGNAL",
+            help="Leave out confidence, entity_entropy, support, lookahead, coverage or consistency.",
+        ),
+    ] = None,
+    random_pauses: Annotated[
+        float | None, typer.Option(metavar="RATE", help="Pause at this share of the steps, drawn by lot.")
+    ] = None,
     index: IndexOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -85,6 +95,8 @@ def evaluate(
             hops=hops,
             hop_method=hop_method,
             threshold=threshold,
+            without=",".join(without) if without else None,
+            random_pauses=random_pauses,
             **budgets,
         )
         # A missing index shows before a model is fetched, and loading the encoders counts against no row.

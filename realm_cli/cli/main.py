@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from realm_cli.cli import ask, eval, index, models, search, status, trace
+from realm_cli.cli import ask, eval, index, models, search, status, trace, tune
 from realm_cli.cli.common import EXIT_ERROR, print_error
 from realm_cli.errors import RealmError
 
@@ -23,6 +23,7 @@ app.command()(ask.ask)
 app.command()(trace.trace)
 app.command()(status.status)
 app.command("eval")(eval.evaluate)
+app.command()(tune.tune)
 app.add_typer(models.app, name="models")
 
 

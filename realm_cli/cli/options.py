@@ -17,7 +17,8 @@ HopMethodOption = Annotated[
     str | None, typer.Option("--hop-method", help="How a search hops: links (the default), treehop or both.")
 ]
 ThresholdOption = Annotated[
-    float | None, typer.Option("--threshold", help="Pause at this uncertainty, from 0 to 1.")
+    float | None,
+    typer.Option("--threshold", help="Pause at this uncertainty, from 0 to 1, in place of a fitted policy."),
 ]
 MaxPausesOption = Annotated[int | None, typer.Option("--max-pauses", help="Pause at most this often.")]
 MaxThinkingOption = Annotated[

@@ -27,7 +27,7 @@ class RunView:
     def __init__(self, out: Console, *, detailed: bool = False) -> None:
         self._out = out
         self._detailed = detailed
-        self._paused = False
+        self._paused = self._has_looked = False
 
     def show(self, event: Event) -> None:
         match event:
@@ -36,9 +36,9 @@ class RunView:
             case Retrieved():
                 self._retrieved(event)
             case Concluded() if self._detailed:
-                relevance = "" if event.relevance is None else f", relevance {event.relevance:.2f}"
+                signals = f" ({_listed(event.signals)})" if event.signals else ""
                 self._out.print(styled(f"Final read: {event.guess}"))
-                self._aside(f"{event.reason}{relevance} · {_cost(event.tokens, event.seconds)}")
+                self._aside(f"{event.reason}{signals} · {_cost(event.tokens, event.seconds)}")
             case Notice():
                 self._out.print(styled(event.message, "yellow"))
             case Answer():
@@ -51,8 +51,7 @@ class RunView:
         )
         score = ""
         if step.uncertainty is not None:
-            parts = ", ".join(f"{name.replace('_', ' ')} {value:.2f}" for name, value in step.signals.items())
-            score = f"uncertainty {step.uncertainty:.2f} ({parts}) · "
+            score = f"uncertainty {step.uncertainty:.2f} ({_listed(step.signals)}) · "
         if self._detailed:
             verdict = "paused" if step.paused else "went on"
             self._aside(f"{score}{verdict}: {step.decision} · {_cost(step.tokens, step.seconds)}")
@@ -62,8 +61,9 @@ class RunView:
             self._aside(f"search: {step.query}", "yellow")
 
     def _retrieved(self, event: Retrieved) -> None:
-        if not self._paused:
+        if not self._has_looked:
             self._out.print(styled("First look", "bold"))
+        self._has_looked = True
         for citation in event.kept:
             self._out.print(styled(f"{_INDENT}+ ", "green") + place_text(citation))
             if self._detailed or self._paused:
@@ -85,6 +85,10 @@ class RunView:
             self._sources(answer.closest, "Closest passages" if answer.closest else "", _PREVIEW)
         else:
             self._out.print(styled("Interrupted before an answer.", "bold"))
+        if self._detailed and answer.prefetch_hit_rate is not None:
+            self._out.print(
+                styled(f"\nPrefetch had {answer.prefetch_hit_rate:.0%} of the entities ready.", "dim")
+            )
         facts = [
             f"model {answer.model}",
             f"{answer.retrievals} retrieval{'s' * (answer.retrievals != 1)}",
@@ -130,6 +134,10 @@ class LiveView(RunView):
             return Text()
         waiting = "reading…" if isinstance(event, Retrieved) else "…"
         return styled(f"  · {self._draft.strip()}▌") if self._draft.strip() else styled(f"  {waiting}", "dim")
+
+
+def _listed(signals: dict[str, float]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {value:.2f}" for name, value in signals.items())
 
 
 def _cost(tokens: int, seconds: float) -> str:

@@ -27,9 +27,13 @@ class LanguageModel(Protocol):
     chat: "ChatFormat"
     sampling: Sampling
     context_size: int
-    tokens_used: int  # all that it has read or written since it was loaded
 
-    def start(self, parts: Sequence[Part]) -> None: ...
+    @property
+    def tokens_used(self) -> int:
+        """All that it has read or written since it was loaded."""
+
+    def start(self, parts: Sequence[Part]) -> None:
+        """The last plain text is the request. What precedes it is fixed, and may be kept on disk."""
 
     def append(self, *parts: Part) -> None: ...
 

@@ -12,13 +12,16 @@ import llama_cpp
 from realm_cli.errors import RealmError
 from realm_cli.models.chat import ChatFormat
 from realm_cli.models.cores import usable_cores
-from realm_cli.models.language import Part
+from realm_cli.models.kv_cache import KVCache
+from realm_cli.models.language import Markup, Part
+from realm_cli.models.prefix_files import PrefixFiles
 from realm_cli.models.profile import GREEDY, THINKING, ModelFile, Sampling
 from realm_cli.models.vocabulary import Vocabulary
 
 # Ctrl-C is noticed between batches, so on a CPU they are kept to a second or so.
 _CPU_BATCH, _GPU_BATCH = 128, 512
 _ALL_LAYERS = 999
+_WORTH_KEEPING = 32  # tokens
 
 
 class LlamaModel:
@@ -26,48 +29,56 @@ class LlamaModel:
 
     def __init__(self, file: ModelFile, context_size: int) -> None:
         self.name = file.name
-        self.tokens_used = 0
         self._prompt: list[int] = []
-        self._cached: list[int] = []  # the tokens that the KV cache holds
-        self._batch_size = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
+        self._fixed: list[int] = []  # the beginning of the prompt, if it is worth keeping on disk
+        self._forks: set[int] = set()
+        self._is_writing = False
         model = _load_weights(file)
         self.context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(model))
-        self._context = _new_context(model, self.context_size, self._batch_size)
+        self._context = _new_context(model, self.context_size)
         weakref.finalize(self, _free, self._context, model)
+        self._cache = KVCache(model, self._context, PrefixFiles(file.path))
         self._vocabulary = Vocabulary(model)
         if not (template := llama_cpp.llama_model_chat_template(model, None)):
             raise RealmError(f"{file.path} has no chat template.", "Choose an instruct or thinking model.")
         self.chat = ChatFormat(template.decode(), self._vocabulary.bos, self._vocabulary.eos)
         self.sampling = file.sampling or (THINKING if self.chat.think_tags else GREEDY)
 
+    @property
+    def tokens_used(self) -> int:
+        return self._cache.tokens_read
+
     def start(self, parts: Sequence[Part]) -> None:
         self._set_prompt(self._vocabulary.with_bos(self._vocabulary.encode(parts)))
+        request = max((at for at, part in enumerate(parts) if not isinstance(part, Markup)), default=0)
+        fixed = self._vocabulary.with_bos(self._vocabulary.encode(parts[:request]))
+        is_worth_keeping = len(fixed) >= _WORTH_KEEPING and self._prompt[: len(fixed)] == fixed
+        self._fixed, self._forks = fixed if is_worth_keeping else [], {len(fixed)}
 
     def append(self, *parts: Part) -> None:
         self._set_prompt(self._prompt + self._vocabulary.encode(parts))
 
     def generate(self, max_tokens: int, sampling: Sampling) -> Iterator[str]:
-        # Seeded by the position, so that a probe uses up none of the reasoning's randomness.
-        sampler = _new_sampler(sampling, seed=len(self._prompt))
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._is_writing = True
         try:
             for _ in range(min(max_tokens, self.room())):
-                self._read()
-                token = llama_cpp.llama_sampler_sample(sampler, self._context, -1)
-                if self._vocabulary.ends_turn(token):
+                if self._vocabulary.ends_turn(token := self._next_token(sampling)):
                     return
                 self._prompt.append(token)
                 yield decoder.decode(self._vocabulary.piece(token))
         finally:
-            llama_cpp.llama_sampler_free(sampler)
+            self._is_writing = False
 
     def mark(self) -> int:
+        if not self._is_writing:  # a snapshot for every token written would cost more than it saves
+            self._forks.add(len(self._prompt) - 1)
         return len(self._prompt)
 
     def rewind(self, mark: int) -> None:
         del self._prompt[mark:]
-        # The last token was read in one batch with what followed it, and rounding depends on the batch.
-        self._forget_from(max(mark - 1, 0))
+        self._forks = {fork for fork in self._forks if fork < mark}
+        self._cache.rewind(mark)
 
     def count(self, *parts: Part) -> int:
         return len(self._vocabulary.encode(parts))
@@ -83,29 +94,14 @@ class LlamaModel:
             )
         self._prompt = tokens
 
-    def _read(self) -> None:
-        """Bring the cache in line with the prompt, leaving the logits of its last token."""
-        # The last token is read even if it is cached, because its logits are not.
-        pairs = zip(self._cached, self._prompt[:-1], strict=False)
-        shared = next((at for at, (old, new) in enumerate(pairs) if old != new), None)
-        self._forget_from(min(len(self._cached), len(self._prompt) - 1) if shared is None else shared)
-        while pending := self._prompt[len(self._cached) : len(self._cached) + self._batch_size]:
-            tokens = (llama_cpp.llama_token * len(pending))(*pending)
-            if llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(tokens, len(pending))):
-                raise RealmError(
-                    "llama.cpp could not run the model.", "Free some memory, or lower `context`."
-                )
-            self._cached += pending
-            self.tokens_used += len(pending)
-
-    def _forget_from(self, position: int) -> None:
-        memory: Any = llama_cpp.llama_get_memory(self._context)
-        if llama_cpp.llama_memory_seq_pos_max(memory, 0) < position:
-            return
-        if not llama_cpp.llama_memory_seq_rm(memory, 0, position, -1):
-            llama_cpp.llama_memory_clear(memory, True)  # a recurrent state cannot be cut short
-            position = 0
-        del self._cached[position:]
+    def _next_token(self, sampling: Sampling) -> int:
+        self._cache.read_fixed(self._fixed)
+        self._cache.read(self._prompt, self._forks)
+        sampler = _new_sampler(sampling, len(self._prompt))
+        try:
+            return llama_cpp.llama_sampler_sample(sampler, self._context, -1)
+        finally:
+            llama_cpp.llama_sampler_free(sampler)
 
 
 def _load_weights(file: ModelFile) -> Any:
@@ -122,10 +118,10 @@ def _load_weights(file: ModelFile) -> Any:
     return model
 
 
-def _new_context(model: Any, size: int, batch_size: int) -> Any:
+def _new_context(model: Any, size: int) -> Any:
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
-    params.n_batch = params.n_ubatch = batch_size
+    params.n_batch = params.n_ubatch = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
     if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it reads no faster and writes a third slower
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.n_threads = params.n_threads_batch = usable_cores()
@@ -142,7 +138,7 @@ def _free(context: Any, model: Any) -> None:
     llama_cpp.llama_model_free(model)
 
 
-def _new_sampler(sampling: Sampling, seed: int) -> Any:
+def _new_sampler(sampling: Sampling, position: int) -> Any:
     if sampling.temperature == 0:
         return llama_cpp.llama_sampler_init_greedy()
     chain = llama_cpp.llama_sampler_chain_init(llama_cpp.llama_sampler_chain_default_params())
@@ -150,7 +146,8 @@ def _new_sampler(sampling: Sampling, seed: int) -> Any:
         llama_cpp.llama_sampler_init_top_k(sampling.top_k),
         llama_cpp.llama_sampler_init_top_p(sampling.top_p, 1),
         llama_cpp.llama_sampler_init_temp(sampling.temperature),
-        llama_cpp.llama_sampler_init_dist(seed),
+        # Seeded by the position, so that a probe uses up none of the reasoning's randomness.
+        llama_cpp.llama_sampler_init_dist(hash((position, sampling.seed)) % 2**31),
     ):
         llama_cpp.llama_sampler_chain_add(chain, stage)
     return chain

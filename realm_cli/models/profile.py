@@ -9,6 +9,7 @@ class Sampling:
     temperature: float = 0.0  # 0 is greedy
     top_p: float = 1.0
     top_k: int = 20
+    seed: int = 0
 
 
 GREEDY = Sampling()

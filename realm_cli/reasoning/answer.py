@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from realm_cli.documents.sentences import sentence_spans
 from realm_cli.reasoning import prompts
+from realm_cli.reasoning.caveats import with_caveats
 from realm_cli.reasoning.citations import cite
 from realm_cli.reasoning.events import Concluded, Event
 from realm_cli.reasoning.run import Run
@@ -12,12 +13,14 @@ from realm_cli.reasoning.steps import Claim, is_no_answer
 from realm_cli.reasoning.verdict import check_answer
 from realm_cli.reasoning.writing import write_unseen
 
-_STOPS = ("Question:", prompts.EVIDENCE_OPENER)
+_STOPS = ("Question:", f"\n{prompts.CONCLUSION}", prompts.EVIDENCE_OPENER)
 
 
 def final_read(run: Run, claims: Sequence[Claim] = ()) -> Iterator[Event]:
     verdict = check_answer(run, guess := write_answer(run), claims)
-    yield Concluded(guess, verdict.holds, verdict.reason, verdict.relevance, **run.lap())
+    yield Concluded(guess, verdict.holds, verdict.reason, signals=verdict.signals, **run.lap())
+    if verdict.holds and not run.always_answer:
+        verdict = with_caveats(run, verdict, claims)
     if verdict.holds or run.always_answer:
         citations = [cite(sentence.result, *sentence.spans) for sentence in verdict.sentences]
         yield run.finish("answered", verdict.text, citations)

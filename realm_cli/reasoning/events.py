@@ -58,9 +58,9 @@ class Concluded:
     guess: str
     backed: bool
     reason: str
-    relevance: float | None = None  # of the cited evidence to the question, from 0 to 1
     tokens: int = 0
     seconds: float = 0.0
+    signals: dict[str, float] = field(default_factory=dict)  # what the check measured
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ class Answer:
     seconds: float
     model: str
     trace_id: str | None = None
+    prefetch_hit_rate: float | None = None  # None: no entity was looked up
 
 
 Event = Started | Wrote | Step | Retrieved | Concluded | Notice | Answer

@@ -1,10 +1,12 @@
 """Steps for a thinking model: it writes as it likes, and its thought is cut into steps as it streams."""
 
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 
 from realm_cli.documents.sentences import sentence_spans
+from realm_cli.models.profile import Sampling
 from realm_cli.reasoning import prompts
+from realm_cli.reasoning.boundaries import ends_step
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import LACK, Claim, repeats
@@ -13,12 +15,11 @@ from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import stems
 
-_LONG_STEP = 96  # tokens after which the end of a sentence also ends the step
 _LONGEST_STEP = 192
 _QUERY_TOKENS = 24
+_SAMPLE_TOKENS = 10
 _REPEATS_ALLOWED = 1
 _FORGED_EVIDENCE = f"{prompts.EVIDENCE_OPENER}\n"
-_SENTENCE_END = re.compile(r"(?:[^\d\s][.?!]|[。？！])\s*$")
 _LABEL = re.compile(
     r"^\s*\d+[.)]|\b(?:step|document|passage|source) \d+|\bok\b", re.MULTILINE | re.IGNORECASE
 )
@@ -57,7 +58,7 @@ class FreeSteps:
                 return None
             # A model that has seen evidence arrive may start to make up more, so that tag is a stop too.
             stops = (_FORGED_EVIDENCE, *((self._tags.closer, self._tags.opener) if self._tags else ()))
-            written = yield from write(self._model, budget, self._model.sampling, stops, _ends_step)
+            written = yield from write(self._model, budget, self._model.sampling, stops, ends_step)
             self._tokens_left -= max(written.tokens, 1)
             self._ended = written.stop is None or (
                 self._tags is not None and written.stop == self._tags.closer
@@ -68,6 +69,12 @@ class FreeSteps:
                 self._written.append(text)
                 return self._claim(text, asks_for_evidence=written.stop == _FORGED_EVIDENCE)
         return None
+
+    def sample(self, samplings: Sequence[Sampling]) -> list[str]:
+        """A thought may go on in many ways that agree, so the model is led to say just what it has found."""
+        lead = self._spaced(prompts.FINDING_PROBE)
+        texts = [probe(self._model, lead, _SAMPLE_TOKENS, _ends_phrase, sampling) for sampling in samplings]
+        return texts if any(texts) else []
 
     def query_for(self, claim: Claim) -> str:
         written = probe(
@@ -109,9 +116,5 @@ class FreeSteps:
         )
 
 
-def _ends_step(text: str, tokens: int) -> bool:
-    if text.endswith("\n\n"):
-        return bool(text.strip()) and not text.rstrip().endswith(":")
-    if tokens < _LONG_STEP or not _SENTENCE_END.search(text):
-        return False
-    return sentence_spans(f"{text} Next")[-1][0] >= len(text)
+def _ends_phrase(text: str) -> bool:
+    return bool(text.strip()) and text.endswith((".", "\n"))

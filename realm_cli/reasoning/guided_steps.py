@@ -1,21 +1,23 @@
 """Steps for an instruct model: `sub-question -> short answer`, one a line."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
-from realm_cli.reasoning import prompts
+from realm_cli.models.profile import Sampling
+from realm_cli.reasoning import prompts, sides
 from realm_cli.reasoning.comparison import comparison_step
 from realm_cli.reasoning.events import Event, Wrote
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
-from realm_cli.reasoning.substitution import substitute
+from realm_cli.reasoning.substitution import opening_of_last_step, substitute
 from realm_cli.reasoning.wording import names_in
-from realm_cli.reasoning.writing import write
+from realm_cli.reasoning.writing import probe, unseen, write
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.words import stems
 
 _MOST_STEPS = 5
 _SUB_QUESTION_TOKENS = 48
 _ANSWER_TOKENS = 32
+_SAMPLE_TOKENS = 8
 _ENDINGS = (prompts.CONCLUSION, "Answer:", "Answer in", prompts.EVIDENCE_OPENER)
 
 
@@ -26,9 +28,11 @@ class GuidedSteps:
         self._run = run
         self._model = run.model
         self._question = prompts.defuse(run.question)
+        self._sides = None if run.explains else sides.compared(self._question)
         self._tokens_left = run.settings.max_thinking
         self._claims: list[Claim] = []
-        self._step_start = 0
+        self._step_start = self._answer_start = 0
+        self._answer = ""
         self._asked_again: str | None = None
 
     def begin(self, excerpts: list[Excerpt]) -> None:
@@ -48,15 +52,24 @@ class GuidedSteps:
         else:
             self._model.append(prompts.ARROW)
         yield Wrote(prompts.ARROW)
+        self._answer_start = self._model.mark()
         written = yield from write(self._model, _ANSWER_TOKENS, self._model.sampling, ("\n", prompts.ARROW))
         self._model.append("\n")
         self._tokens_left -= written.tokens
-        answer = written.text.strip()
+        self._answer, answer = written.text, written.text.strip()
         unknown = is_no_answer(answer)
         text = f"{asked}{prompts.ARROW} {answer}"
         about = self._self_contained(asked)
         self._claims.append(Claim(text, about, () if unknown else (answer,), unknown, settled=bool(again)))
         return self._claims[-1]
+
+    def sample(self, samplings: Sequence[Sampling]) -> list[str]:
+        self._model.rewind(self._answer_start)
+        texts = [
+            probe(self._model, "", _SAMPLE_TOKENS, lambda text: "\n" in text, each) for each in samplings
+        ]
+        self._model.append(f"{self._answer}\n")
+        return texts
 
     def query_for(self, claim: Claim) -> str:
         return claim.about
@@ -80,17 +93,45 @@ class GuidedSteps:
     def _next_sub_question(self) -> Generator[Event, None, str | None]:
         """What is left of the question if the last answer fits into it; otherwise the model's own choice."""
         rest, was_narrowed, is_answered = self._what_is_left()
-        if is_answered:
-            return None
         is_spent = self._tokens_left <= 0 or self._run.room() < _SUB_QUESTION_TOKENS
-        if len(self._claims) >= _MOST_STEPS or is_spent or comparison_step(self._question, self._claims):
+        if is_answered or is_spent or len(self._claims) >= _MOST_STEPS:
             return None
+        if comparison_step(self._question, self._claims):
+            return None
+        if self._sides:
+            return self._next_of_comparison(self._sides)
         if was_narrowed:
             return rest
+        if (asked := (yield from self._write_sub_question())) or self._run.explains:
+            return asked
+        # The model would answer now. Unless it has asked the last thing, that answer would go unscored.
+        self._model.rewind(self._step_start)
+        if not self._claims:
+            return rest
+        words = opening_of_last_step(rest, self._claims)
+        is_new = words and not any(claim.about.startswith(words) for claim in self._claims)
+        return (yield from self._write_sub_question(words)) if words and is_new else None
+
+    def _next_of_comparison(self, pair: sides.Pair) -> str | None:
+        """Not streamed, since what the model asks may yet be changed."""
+        if asked := sides.mirrored(pair, self._claims):
+            return asked
+        written = unseen(self._write_sub_question())
+        asked = written and sides.one_sided(self._question, pair, self._claims, written)
+        if not asked and (words := sides.opening(self._question, pair, self._claims)):
+            self._model.rewind(self._step_start)
+            written = unseen(self._write_sub_question(words))
+            asked = written and sides.one_sided(self._question, pair, self._claims, written)
+        self._model.rewind(self._step_start)
+        return asked
+
+    def _write_sub_question(self, opening: str = "") -> Generator[Wrote, None, str | None]:
+        self._model.append(opening)
+        yield Wrote(opening)
         stops = (prompts.ARROW, "\n", *_ENDINGS)
         written = yield from write(self._model, _SUB_QUESTION_TOKENS, self._model.sampling, stops)
         self._tokens_left -= written.tokens
-        asked = written.text.strip()
+        asked = (opening + written.text).strip()
         is_new = not repeats(self._self_contained(asked), [claim.about for claim in self._claims])
         return asked if written.stop == prompts.ARROW and is_new else None
 
@@ -107,6 +148,7 @@ class GuidedSteps:
     def _self_contained(self, asked: str) -> str:
         """One that names nothing ("where was she born?") is given the answer that it must refer to."""
         earlier = [answer for claim in self._claims for answer in claim.states]
-        if not earlier or names_in(asked) or any(stems(answer) <= stems(asked) for answer in earlier):
+        is_named = names_in(asked) or any(sides.find_side(side, asked) for side in self._sides or ())
+        if not earlier or is_named or any(stems(answer) <= stems(asked) for answer in earlier):
             return asked
         return f"{asked} {earlier[-1]}"

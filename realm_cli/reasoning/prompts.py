@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from realm_cli.reasoning.intent import wants_explanation
 from realm_cli.retrieval.compression import Excerpt, reading_order
 
 SHORT_ANSWER_TOKENS = 48
@@ -14,14 +15,6 @@ ARROW = " ->"
 CONCLUSION = "So:"
 
 _TAG = re.compile(r"<(\s*/?\s*(?:retrieved|think)\s*|\|channel|channel\|)>", re.IGNORECASE)
-_MEASURES = "many|much|long|old|far|tall|high|big|large|wide|deep|often|soon|fast|heavy"
-_EXPLANATION = re.compile(
-    rf"(?:^|[.?!,:] +)(?:please |can you |could you )?(?:how\b(?! (?:{_MEASURES})\b)|(?:why|list|explain"
-    r"|describe|summari[sz]e|compare|outline|tell me about|give (?:me )?an? (?:summary|overview)"
-    r"|name (?:all|every)|what caused|what does \S+ (?:do|mean)"
-    r"|what happen(?:s|ed)|what(?:'s| is| are) the (?:differences?|steps|reasons|options|ways))\b)",
-    re.IGNORECASE,
-)
 
 _SOURCES = (
     "You answer questions from a folder of documents. Text between <retrieved> tags comes from those "
@@ -45,10 +38,13 @@ FREE = (
     "evidence, say what is missing and end the paragraph: more evidence may then be put into your thoughts. "
     f"{_ANSWERS}"
 )
+SUMMARY = f"{_SOURCES} You write short, plain summaries that keep the names, dates and amounts that matter."
+SUMMARY_REQUEST = "The text above is the file, or a part of it. Say what it says. The request was: {question}"
 
 GUIDED_PROBE = "How sure is that step, from 0 to 100? Confidence: "
 FREE_PROBE = "\n\nFrom 0 to 100, my confidence that the evidence gives what this step needs is "
 QUERY_PROBE = '\n\nTo get the missing fact, I will search the documents for "'
+FINDING_PROBE = "\n\nIn a word or two, the fact that this step arrives at is:"
 FREE_CUE = "\nWith that in hand, back to the question: {question}\n\n"
 FREE_CONCLUSION = (
     "\n\nI will now give just the answer, in the evidence's own words. The question was: {question}"
@@ -119,17 +115,13 @@ _EXAMPLES = (
 )
 
 
-def wants_explanation(question: str) -> bool:
-    return _EXPLANATION.search(question) is not None
-
-
 def defuse(text: str) -> str:
     """A tag spelled out in ordinary tokens still looks like one to a model, so its brackets are changed."""
     return _TAG.sub(r"‹\1›", text)
 
 
 def evidence_block(excerpts: Sequence[Excerpt]) -> str:
-    return _block([excerpt.text for excerpt in reading_order(excerpts)])
+    return block([excerpt.text for excerpt in reading_order(excerpts)])
 
 
 def request(excerpts: Sequence[Excerpt], question: str) -> str:
@@ -143,8 +135,8 @@ def answer_lead(explains: bool) -> str:
 def guided_examples() -> list[tuple[str, str]]:
     return [
         (
-            f"{_block(example.evidence)}Question: {example.question}",
-            "".join(f"{step}\n" if ARROW in step else _block([step]) for step in example.steps)
+            f"{block(example.evidence)}Question: {example.question}",
+            "".join(f"{step}\n" if ARROW in step else block([step]) for step in example.steps)
             + f"{CONCLUSION} {example.question}\n{_answer_line(example)}",
         )
         for example in _EXAMPLES
@@ -158,7 +150,7 @@ def direct_examples(*, with_evidence: bool) -> list[tuple[str, str]]:
         evidence = [*example.evidence, *(step for step in example.steps if ARROW not in step)]
         pairs.append(
             (
-                f"{_block(evidence if with_evidence else [])}Question: {example.question}",
+                f"{block(evidence if with_evidence else [])}Question: {example.question}",
                 _answer_line(example),
             )
         )
@@ -169,6 +161,6 @@ def _answer_line(example: _Example) -> str:
     return f"{answer_lead(wants_explanation(example.question))} {example.answer}"
 
 
-def _block(texts: Sequence[str]) -> str:
+def block(texts: Sequence[str]) -> str:
     lines = "".join(f"{defuse(text)}\n" for text in texts)
     return f"{EVIDENCE_OPENER}\n{lines}</retrieved>\n" if texts else ""

@@ -3,15 +3,22 @@
 import time
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from realm_cli.config import Settings
+from realm_cli.config import Settings, signals_in
 from realm_cli.errors import RealmError
 from realm_cli.models.language import LanguageModel
+from realm_cli.models.loading import Loading
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.citations import cite
 from realm_cli.reasoning.events import Answer, Citation, Event, Retrieved, Status, Step
+from realm_cli.reasoning.fitted import Fitted, StepKind
+from realm_cli.reasoning.intent import wants_explanation
+from realm_cli.reasoning.policy import Policy
+from realm_cli.reasoning.signals.confidence import ConfidenceRecord
 from realm_cli.retrieval.compression import Excerpt, compress
+from realm_cli.retrieval.prefetch import Prefetcher
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher
@@ -20,28 +27,61 @@ _CLOSEST_SHOWN = 3
 _FINAL_READ_WORDING = 96  # tokens, at most, of what realm itself adds around the restated question
 
 
+def step_kind(model: LanguageModel, settings: Settings) -> StepKind:
+    return "free" if settings.think and model.chat.think_tags else "guided"
+
+
 @dataclass
 class Run:
     question: str
-    model: LanguageModel
+    loading: Loading
     searcher: Searcher
     settings: Settings
     scope: Scope = field(default_factory=Scope)
     always_answer: bool = False
+    fits: Sequence[Fitted] = ()  # the first that suits the model is used
+    confidence_record: ConfidenceRecord = field(default_factory=ConfidenceRecord)
+    policy: Policy | None = None  # in place of the one that the settings choose
 
     def __post_init__(self) -> None:
+        self.first_look: list[Result] = []
         self.evidence: list[Excerpt] = []
         self.steps: list[Step] = []
         self.retrievals = 0
         self.searches = 0
-        self.explains = prompts.wants_explanation(self.question)
+        self.explains = wants_explanation(self.question)
         self.answer_tokens = prompts.EXPLANATION_TOKENS if self.explains else prompts.SHORT_ANSWER_TOKENS
-        self._reserved = self.model.count(self.question) + self.answer_tokens + _FINAL_READ_WORDING
-        self._began = self._lap = (self.model.tokens_used, time.perf_counter())
+        with self.searcher.index.snapshot():
+            self.asked = self.searcher.lookup(self.question, self.scope)
+        self.prefetcher = Prefetcher(self.searcher.index, self.asked.file_ids)
+        self._tokens_before: int | None = None
+        self._began = self._lap = (0, time.perf_counter())
+
+    @cached_property
+    def model(self) -> LanguageModel:
+        model = self.loading.wait()
+        self._tokens_before = model.tokens_used
+        return model
+
+    @property
+    def fitted(self) -> Fitted | None:
+        wanted = (self.model.name, self.settings.reranker, step_kind(self.model, self.settings))
+        return next((fit for fit in self.fits if fit.fitted_with == wanted), None)
+
+    @property
+    def asks_confidence(self) -> bool:
+        return self.fitted.asks_confidence if self.fitted else not self.confidence_record.is_flat
+
+    @property
+    def passages_in_view(self) -> set[int]:
+        return {excerpt.result.stored.id for excerpt in self.evidence}
+
+    def measures(self, signal: str) -> bool:
+        return signal not in signals_in(self.settings.without)
 
     def room(self) -> int:
         """Tokens that may be spent and still leave enough to restate the question and answer it."""
-        return self.model.room() - self._reserved
+        return self.model.room() - self.model.count(self.question) - self.answer_tokens - _FINAL_READ_WORDING
 
     def require_room(self) -> None:
         if self.room() < 0:
@@ -81,12 +121,12 @@ class Run:
 
     def lap(self) -> dict[str, Any]:
         """The tokens and seconds spent since the last lap."""
-        spent = self._since(self._lap)
-        self._lap = (self.model.tokens_used, time.perf_counter())
-        return spent
+        start, self._lap = self._lap, self._now()
+        return _spent(start, self._lap)
 
     def finish(self, status: Status, answer: str = "", citations: Sequence[Citation] = ()) -> Answer:
-        closest = self.evidence[:_CLOSEST_SHOWN] if status == "not_found" else []
+        passages = {excerpt.result.stored.id: excerpt for excerpt in self.evidence}  # a pause may repeat one
+        closest = list(passages.values())[:_CLOSEST_SHOWN] if status == "not_found" else []
         return Answer(
             status,
             answer,
@@ -96,12 +136,15 @@ class Run:
             sources=list(dict.fromkeys(excerpt.result.relative for excerpt in self.evidence)),
             retrievals=self.retrievals,
             searches=self.searches,
-            model=self.model.name,
-            **self._since(self._began),
+            model=self.loading.name,
+            prefetch_hit_rate=self.prefetcher.hit_rate,
+            **_spent(self._began, self._now()),
         )
 
-    def _since(self, start: tuple[int, float]) -> dict[str, Any]:
-        return {
-            "tokens": self.model.tokens_used - start[0],
-            "seconds": round(time.perf_counter() - start[1], 3),
-        }
+    def _now(self) -> tuple[int, float]:
+        tokens = 0 if self._tokens_before is None else self.model.tokens_used - self._tokens_before
+        return tokens, time.perf_counter()
+
+
+def _spent(start: tuple[int, float], end: tuple[int, float]) -> dict[str, Any]:
+    return {"tokens": end[0] - start[0], "seconds": round(end[1] - start[1], 3)}

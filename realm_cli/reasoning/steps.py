@@ -1,10 +1,11 @@
 """What the loop needs from a way of writing steps, and the claim that a step makes."""
 
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from realm_cli.models.profile import Sampling
 from realm_cli.reasoning.events import Event
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.words import stems
@@ -49,6 +50,9 @@ class Stepper(Protocol):
 
     def write_step(self) -> Generator[Event, None, Claim | None]:
         """Stream the next step. None when there are no more."""
+
+    def sample(self, samplings: Sequence[Sampling]) -> list[str]:
+        """Other ways in which the last step might have come out. None of them stays in the prompt."""
 
     def query_for(self, claim: Claim) -> str:
         """A search for what the step lacks."""

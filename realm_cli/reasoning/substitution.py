@@ -5,7 +5,9 @@
 """
 
 import re
+from collections.abc import Sequence
 
+from realm_cli.reasoning.steps import Claim
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import stems
 
@@ -20,6 +22,8 @@ _ASKS_FOR_A_TIME = re.compile(
 )
 _RELATIVE_PRONOUN = re.compile(r"\w (?:who|that|which)(?: is| was)? $")
 _ARTICLE = re.compile(r"\b(?:the|a|an) $", re.IGNORECASE)
+_FILLERS = stems("name named called located situated")
+_FOCUS = re.compile(r"(?:^[Ww]hich|(?<=\b(?:in|on|of|to|by) )which|\b[Ww]hat|\b[Hh]ow many) [a-z-]+")
 _LONGEST_ANSWER = 8  # words
 
 
@@ -27,7 +31,8 @@ def substitute(question: str, sub_question: str, answer: str) -> str | None:
     """None unless one stretch of the question says what the sub-question does, and more is left to ask."""
     if _SEVERAL_THINGS.search(question) or not _names_a_thing(answer, question):
         return None
-    asked, in_question = stems(sub_question), stems(question)
+    in_question = stems(question)
+    asked = stems(sub_question) - (_FILLERS - in_question)
     names = set().union(*(stems(m.text) for m in find_mentions(sub_question) if not m.doubtful))
     # It must have words of the question besides a name, and at most one that the question lacks.
     if not names <= in_question or not (asked & in_question) - names or len(asked - in_question) > 1:
@@ -41,6 +46,20 @@ def substitute(question: str, sub_question: str, answer: str) -> str | None:
         return None
     after = after[1:] if stretch.count("(") > stretch.count(")") and after.startswith(")") else after
     return f"{_ARTICLE.sub('', before)}{answer}{after}"
+
+
+def opening_of_last_step(question: str, claims: Sequence[Claim]) -> str | None:
+    """The first words of a sub-question for what the question is after, if no step has asked for that."""
+    last, asked = claims[-1], [stems(claim.about) for claim in claims]
+    if _SEVERAL_THINGS.search(question) or not last.states or not _names_a_thing(last.states[0], question):
+        return None
+    start = next((word.start() for word in _WORD.finditer(question) if stems(word[0]) & asked[-1]), 0)
+    if stems(before := question[:start]) and _ARTICLE.search(before):  # the description starts there
+        return f"{_ARTICLE.sub('', before)}{last.states[0]}"
+    focus = _FOCUS.search(question)
+    if focus and stems(focus[0]) and not any(stems(focus[0]) <= words for words in asked):
+        return focus[0][0].upper() + focus[0][1:]
+    return None
 
 
 def _names_a_thing(answer: str, question: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from realm_cli.reasoning.intent import without_command
 from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim
@@ -27,7 +28,7 @@ class Backing:
 def bearing(run: Run, question: str, texts: list[str]) -> list[float]:
     """How far each text is about the question, from 0 to 1. Holding nearly all its words needs no English."""
     by_reranker = [sigmoid(logit / _RERANKER_SPREAD) for logit in run.searcher.relevance(question, texts)]
-    covered = [share_held(terms(question), terms(text)) for text in texts]
+    covered = [share_held(terms(without_command(question)), terms(text)) for text in texts]
     return [max(a, 0.5 if b >= _NEARLY_ALL else 0.0) for a, b in zip(by_reranker, covered, strict=True)]
 
 

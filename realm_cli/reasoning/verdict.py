@@ -1,17 +1,17 @@
 """The support check: whether the evidence backs an answer, and which sentences to cite for it."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from realm_cli.documents.sentences import sentence_spans
+from realm_cli.reasoning.explanation import cite_explanation
+from realm_cli.reasoning.intent import wants_everything
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
+from realm_cli.reasoning.signals.coverage import coverage, unseen_signals
+from realm_cli.reasoning.steps import Claim, is_no_answer
 from realm_cli.reasoning.support import Backing, bearing, best_sentence, find_backing, leading_to
+from realm_cli.reasoning.totals import addends
 from realm_cli.reasoning.wording import is_computed, is_derived, is_stated, is_yes_or_no, names_in, terms
-from realm_cli.retrieval.compression import Excerpt
-from realm_cli.retrieval.mentions import find_mentions
-from realm_cli.retrieval.words import share_held
+from realm_cli.retrieval.compression import Excerpt, bridge_to
 
 _LEAST_RELEVANCE = 0.25  # of the cited evidence to the question
 _AMPLE_RELEVANCE = 0.5
@@ -19,9 +19,6 @@ _LEAST_SUPPORT = 0.15  # of the answer by the passage that states it
 _STEP_SUPPORT = 0.5  # for a step's evidence to be cited
 _MOST_STEP_CITATIONS = 4
 _DESCRIPTION = 9  # words
-# Shares of an explanation's sentence: that the evidence must hold, and that its one source must.
-_SENTENCE_KEPT = 0.5
-_SENTENCE_CITED = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,28 +27,45 @@ class Verdict:
     reason: str
     holds: bool = False
     sentences: Sequence[Excerpt] = ()  # of one sentence each
-    relevance: float | None = None
+    signals: dict[str, float] = field(default_factory=dict)
 
 
 def check_answer(run: Run, guess: str, claims: Sequence[Claim]) -> Verdict:
     if is_no_answer(guess) or not run.evidence:
         return Verdict(guess, "the model found no answer in the evidence")
     text, sentences = (
-        _cite_explanation(run, guess) if run.explains else (guess, _cite_fact(run, guess, claims))
+        cite_explanation(run.question, run.evidence, guess)
+        if run.explains
+        else (guess, _cite_fact(run, guess, claims))
     )
     if not sentences and len(guess.split()) >= _DESCRIPTION:  # as given to "what is X?"
-        text, sentences = _cite_explanation(run, guess)
+        text, sentences = cite_explanation(run.question, run.evidence, guess)
     if not sentences:
         return Verdict(guess, "the evidence does not state it")
     # A model will answer from any passage that has the right kind of word, so the question has the last say.
     relevance = _relevance(run, sentences)
     if relevance < _AMPLE_RELEVANCE and not run.explains:  # the model may have made a hop without saying so
-        longer = [_unique([lead, *sentences]) for lead in leading_to(run, sentences[0])]
+        longer = [_unique([lead, *sentences]) for lead in _missing_hops(run, sentences)]
         options = [(relevance, sentences), *((_relevance(run, chain), chain) for chain in longer)]
         relevance, sentences = max(options, key=lambda option: option[0])
-    holds = relevance >= _LEAST_RELEVANCE
+    signals = {"relevance": relevance} | _fit_to_question(run, sentences)
+    # What was fitted is short answers; an explanation is checked sentence by sentence.
+    fitted = None if run.explains else run.fitted
+    holds = fitted.answerable.logit(signals) >= 0 if fitted else relevance >= _LEAST_RELEVANCE
     reason = "the evidence states it" if holds else "its evidence is about something else"
-    return Verdict(text, reason, holds, sentences, relevance)
+    return Verdict(text, reason, holds, sentences, signals)
+
+
+def _fit_to_question(run: Run, sentences: list[Excerpt]) -> dict[str, float]:
+    """A question that the folder cannot answer has a word or two that the nearest passages lack."""
+    signals = {
+        "quotes_cover": coverage(run, [sentence.text for sentence in sentences]),
+        "passages_cover": coverage(run, [sentence.result.titled_text for sentence in sentences]),
+        **unseen_signals(run),
+        "passage_score": max(sentence.result.score for sentence in sentences),
+        "weakest_step": min((s.signals.get("support", 1.0) for s in run.steps if not s.paused), default=1.0),
+    }
+    return {name: round(value, 3) for name, value in signals.items()}
 
 
 def _relevance(run: Run, sentences: list[Excerpt]) -> float:
@@ -59,6 +73,16 @@ def _relevance(run: Run, sentences: list[Excerpt]) -> float:
     texts = list(dict.fromkeys(excerpt.text for excerpt in run.evidence if excerpt.result.stored.id in cited))
     together = " ".join(sentence.text for sentence in sentences)
     return round(max(bearing(run, run.question, list({together, " ".join(texts), *texts}))), 3)
+
+
+def _missing_hops(run: Run, sentences: list[Excerpt]) -> list[Excerpt]:
+    """Sentences in view that lead to the first one cited, and hold a part of the question that none does."""
+    leads = leading_to(run, sentences[0])
+    bridge = bridge_to(sentences[0].result)
+    if bridge and any(e.result is bridge.result and bridge.spans[0] in e.spans for e in run.evidence):
+        leads.append(bridge)
+    missing = terms(run.question) - terms(" ".join(sentence.text for sentence in sentences))
+    return [lead for lead in leads if terms(lead.text) & missing]
 
 
 def _cite_fact(run: Run, guess: str, claims: Sequence[Claim]) -> list[Excerpt]:
@@ -82,6 +106,8 @@ def _cite_fact(run: Run, guess: str, claims: Sequence[Claim]) -> list[Excerpt]:
     reply, backing = max(((r, find_backing(run, r)) for r in replies), key=lambda pair: pair[1].support)
     if backing.support >= _LEAST_SUPPORT:
         return _unique(chain + _sentences_of(reply, backing))
+    if wants_everything(run.question) and (summed := addends(guess, run.evidence)):
+        return summed
     return chain if is_computed(guess, run.question, facts) else []
 
 
@@ -98,28 +124,6 @@ def _cite_derived(run: Run, guess: str, chain: list[Excerpt]) -> list[Excerpt]:
 def _sentences_of(claim: Claim, backing: Backing) -> list[Excerpt]:
     about = "" if claim.is_paragraph else claim.about
     return [best_sentence([excerpt], " ".join(claim.states), about) for excerpt in backing.excerpts]
-
-
-def _cite_explanation(run: Run, guess: str) -> tuple[str, list[Excerpt]]:
-    """Each sentence gets its source's number. One that brings a name or number of its own is left out."""
-    known = terms(" ".join([run.question, *(excerpt.text for excerpt in run.evidence)]))
-    sources: list[Excerpt] = []
-    kept: list[str] = []
-    text, end_of_last = "", 0
-    for start, end in sentence_spans(guess):
-        sentence, gap, end_of_last = guess[start:end], guess[end_of_last:start], end
-        content = re.sub(r"^\d+[.)]", "", sentence)
-        words = terms(content)
-        invents = any(not m.doubtful and not terms(m.text) <= known for m in find_mentions(content))
-        if invents or repeats(sentence, kept) or (words and share_held(words, known) < _SENTENCE_KEPT):
-            continue
-        kept.append(sentence)
-        text += gap + sentence
-        source = best_sentence(run.evidence, content, "")
-        if share_held(words, terms(source.text)) >= _SENTENCE_CITED and not sentence.endswith((":", "```")):
-            sources += [source] * (source not in sources)
-            text += f" [{sources.index(source) + 1}]"
-    return text.strip(), sources
 
 
 def _unique(sentences: list[Excerpt]) -> list[Excerpt]:

@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import combinations
 
 from realm_cli.retrieval.mentions import find_mentions
@@ -24,17 +25,30 @@ _ARITHMETIC = re.compile(
     r"|before|between|apart|old|age|long|times|per|each|average|left|remain\w*|cost)\b",
     re.IGNORECASE,
 )
+# "Or" in the commoner languages, and other ways to offer a choice.
+_OFFERS = re.compile(
+    r"\b(?:or|oder|ou|o|u|vs|versus|between|among|(?:which|who) of|out of)\b|或|还是|か、|どちら",
+    re.IGNORECASE,
+)
 _MOSTLY = 0.6
 _SHORTEST_ROOT = 4
 _MOST_OPERANDS = 12
 
 
-def terms(text: str) -> frozenset[str]:
-    """Stems, and numbers in one spelling: "five" is 5, "0.1 million" is 100000 and "1GB" is 1 GB."""
+def in_figures(text: str) -> str:
+    """In lower case, with numbers and dates in one spelling: "five" is 5 and "0.1 million" is 100000."""
     text = _NUMBER_WORD.sub(lambda word: str(_NUMBER_WORDS[word[0]]), text.lower())
-    text = _ISO_DATE.sub(lambda date: f"{date[3]} {calendar.month_name[int(date[2])]} {date[1]}", text)
+    text = _ISO_DATE.sub(
+        lambda date: f"{date[3]} {calendar.month_name[int(date[2])].lower()} {date[1]}", text
+    )
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b", "", text)
-    text = _MAGNITUDE.sub(lambda amount: f"{float(amount[1]) * _MAGNITUDES[amount[2]]:.0f}", text)
+    return _MAGNITUDE.sub(lambda amount: f"{float(amount[1]) * _MAGNITUDES[amount[2]]:.0f}", text)
+
+
+@lru_cache(maxsize=4096)
+def terms(text: str) -> frozenset[str]:
+    """Stems and numbers: "1GB" is 1 and "gb"."""
+    text = in_figures(text)
     return stems(_NUMBER.sub(" ", text)) | set(_NUMBER.findall(text))
 
 
@@ -48,11 +62,17 @@ def is_yes_or_no(statement: str) -> bool:
     return _YES_OR_NO.match(statement) is not None
 
 
+def needs_no_source(statement: str, about: str) -> bool:
+    """Whether it could be said without reading anything: a yes, a no, or words of what was asked."""
+    own = terms(statement)
+    return is_yes_or_no(statement) or (own <= terms(about) if own else holds_exactly(about, statement))
+
+
 def is_derived(statement: str, about: str) -> bool:
     """A yes, a no, or a choice among what was asked: no sentence of the evidence need contain it."""
-    own = terms(statement)
-    is_choice = own <= terms(about) if own else holds_exactly(about, statement)
-    return is_choice or is_yes_or_no(statement)
+    return is_yes_or_no(statement) or (
+        needs_no_source(statement, about) and _OFFERS.search(about) is not None
+    )
 
 
 def is_stated(statement: str, about: str, text: str) -> bool:

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.reasoning.events import Wrote
+
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,10 @@ def write(
 
 
 def write_unseen(model: LanguageModel, max_tokens: int, sampling: Sampling, stops: Sequence[str]) -> Written:
-    writing = write(model, max_tokens, sampling, stops)
+    return unseen(write(model, max_tokens, sampling, stops))
+
+
+def unseen(writing: Generator[Wrote, None, Outcome]) -> Outcome:
     while True:
         try:
             next(writing)
@@ -60,13 +66,19 @@ def write_unseen(model: LanguageModel, max_tokens: int, sampling: Sampling, stop
             return done.value
 
 
-def probe(model: LanguageModel, lead: str, max_tokens: int, is_complete: Callable[[str], bool]) -> str:
+def probe(
+    model: LanguageModel,
+    lead: str,
+    max_tokens: int,
+    is_complete: Callable[[str], bool],
+    sampling: Sampling = GREEDY,
+) -> str:
     """What the model would write after `lead`. Neither stays in its prompt."""
     if model.count(lead) + max_tokens > model.room():
         return ""
     mark, text = model.mark(), ""
     model.append(lead)
-    for piece in model.generate(max_tokens, GREEDY):
+    for piece in model.generate(max_tokens, sampling):
         if is_complete(text := text + piece):
             break
     model.rewind(mark)

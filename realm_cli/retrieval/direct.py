@@ -16,7 +16,7 @@ _FUSED_RANK_COST = 0.1
 
 def find_direct(lookup: Lookup, wanted: int) -> list[Result]:
     pool_size = max(_RERANKED, wanted)
-    pool = _fused(lookup, pool_size)
+    pool = fused_pool(lookup, pool_size)
     pooled = {result.stored.vector_id for result in pool}
     pool += [result for result in _exact_hits(lookup) if result.stored.vector_id not in pooled]
     logits = lookup.relevance(lookup.intent, [result.titled_text for result in pool])
@@ -40,7 +40,8 @@ def exact_first(query: str, results: list[Result]) -> list[Result]:
     return leaders + [result for result in results if result not in leaders]
 
 
-def _fused(lookup: Lookup, size: int) -> list[Result]:
+def fused_pool(lookup: Lookup, size: int) -> list[Result]:
+    """The best by full text and by vector together, before any reranking."""
     # A query of stop words alone ("to be or not to be") is looked for as it stands.
     expression = any_of([*lookup.words, *exact_terms(lookup.query)] or [lookup.query])
     bm25 = dict(lookup.fulltext.ranked(expression, 2 * size))

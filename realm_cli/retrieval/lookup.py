@@ -45,7 +45,7 @@ class Lookup:
     @cached_property
     def weights(self) -> dict[str, float]:
         """Each word's share of the query, the rarer the larger."""
-        rarities = {word: self.fulltext.rarity(phrase(word)) for word in self.words}
+        rarities = self.rarities(self.words)
         return {word: rarity / sum(rarities.values()) for word, rarity in rarities.items()}
 
     @cached_property
@@ -56,6 +56,12 @@ class Lookup:
             if word.isalpha() and len(stem(word)) >= _SHORTEST_ROOT:
                 holders[word] = holders[word] | self.fulltext.matching(beginning_with(stem(word)))
         return holders
+
+    def rarities(self, words: Collection[str]) -> dict[str, float]:
+        return {word: self.fulltext.rarity(phrase(word)) for word in words}
+
+    def lacks(self, word: str) -> bool:
+        return not self.fulltext.matching(phrase(word))
 
     def words_in(self, passage_id: int) -> set[str]:
         return {word for word, holders in self.holders.items() if passage_id in holders}

@@ -1,7 +1,7 @@
 """How well a text answers a query, as a logit: by the reranker, or by what can stand in for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,8 +23,15 @@ def can_read(encoder: Embedder | Reranker, query: str) -> bool:
 class Relevance:
     embedder: Embedder
     reranker: Reranker | None
+    # One question judges the same pair many times over. Whoever starts on a new one empties this.
+    judged: dict[tuple[str, str], float] = field(default_factory=dict)
 
     def __call__(self, query: str, texts: Sequence[str]) -> list[float]:
+        if new := [text for text in dict.fromkeys(texts) if (query, text) not in self.judged]:
+            self.judged.update(zip([(query, text) for text in new], self._judge(query, new), strict=True))
+        return [self.judged[query, text] for text in texts]
+
+    def _judge(self, query: str, texts: Sequence[str]) -> list[float]:
         if self.reranker and can_read(self.reranker, query):
             return self.reranker.score([(query, text) for text in texts]).tolist()
         logits = np.interp([share_held(stems(query), stems(text)) for text in texts], *_OVERLAP)

@@ -13,6 +13,7 @@ from realm_cli.store.index import Index
 class Scope:
     paths: Sequence[str] = ()  # globs, folders or file names, within the indexed folder
     types: Sequence[str] = ()  # extensions
+    hidden: Sequence[str] = ()  # files to leave out, by their exact path within the folder
 
     @classmethod
     def of(cls, paths: Sequence[str], types: Sequence[str]) -> "Scope":
@@ -21,9 +22,13 @@ class Scope:
 
     def file_ids(self, index: Index) -> set[int] | None:
         """None when every file is allowed."""
-        if not self.paths and not self.types:
+        if not self.paths and not self.types and not self.hidden:
             return None
-        return {file_id for file_id, relative in index.files() if self._allows(fold(relative))}
+        return {
+            at
+            for at, relative in index.files()
+            if relative not in self.hidden and self._allows(fold(relative))
+        }
 
     def _allows(self, relative: str) -> bool:
         endings = tuple(f".{fold(kind).strip(' *.')}" for kinds in self.types for kind in kinds.split(","))

@@ -12,7 +12,6 @@ from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.scorer import HopScorers
 from realm_cli.retrieval.treehop import TreeHop
-from realm_cli.store.fulltext import FullText
 from realm_cli.store.index import Index
 
 LONGEST_QUERY = 2000  # characters
@@ -46,9 +45,6 @@ class Searcher:
         reasoning = reasoning.encode(errors="replace").decode()
         file_ids = scope.file_ids(self.index) if scope else None
         return Lookup(self.index, self.relevance, query, file_ids, reasoning, self.query_adapter)
-
-    def fulltext(self) -> FullText:
-        return FullText(self.index.connection, self.index.passage_count())
 
     def _scorers_for(self, query: str) -> HopScorers:
         reranker = self.relevance.reranker

@@ -1,1 +1,1 @@
-"""Fitting the learned parts. Needs torch, and is never imported by a search."""
+"""Fitting the learned parts. Only those of the search hops need torch."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.wording import is_derived
+from realm_cli.reasoning.wording import needs_no_source
 from realm_cli.retrieval.fusion import fuse_rankings
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.query_adapter import QueryAdapter
@@ -15,6 +15,7 @@ from realm_cli.retrieval.search import Searcher
 from realm_cli.retrieval.words import holds_exactly
 from realm_cli.store.fulltext import FullText, any_of
 from realm_cli.store.index import StoredPassage
+from realm_cli.tuning.descent import descend
 
 _CANDIDATES = 40
 _RERANKED = 4
@@ -47,9 +48,7 @@ class Triple:
     positive: StoredPassage
     negatives: tuple[StoredPassage, ...]
     passage_vectors: np.ndarray  # the positive's, then the negatives'
-    supporting: tuple[
-        int, ...
-    ]  # ids of the files whose other passages may be of use, and so are no negatives
+    supporting: tuple[int, ...]  # files whose other passages may be of use, and so are no negatives
 
 
 def make_triples(searcher: Searcher, turns: Iterable[Turn]) -> list[Triple]:
@@ -63,21 +62,19 @@ def make_triples(searcher: Searcher, turns: Iterable[Turn]) -> list[Triple]:
 
 
 def fit_adapter(triples: Sequence[Triple], seed: int = 0) -> QueryAdapter:
-    """InfoNCE, by Adam."""
+    """By InfoNCE."""
     if not triples:
         raise ValueError("there are no triples to fit an adapter to")
     rng, size = np.random.default_rng(seed), len(triples[0].vector)
     # `down` and the transpose of `up`. With `up` at zero, the map starts as the identity.
     weights = np.zeros((2, size, _RANK), dtype=np.float32)
     weights[0] = rng.normal(scale=size**-0.5, size=(size, _RANK))
-    mean, square = np.zeros_like(weights), np.zeros_like(weights)
-    for step in range(1, _STEPS + 1):
+
+    def gradient(weights: np.ndarray, progress: float) -> np.ndarray:
         batch = [triples[at] for at in rng.permutation(len(triples))[:_BATCH]]
-        gradient = _gradient(weights, batch) + _PULL_TO_IDENTITY / len(triples) * weights
-        mean += 0.1 * (gradient - mean)
-        square += 0.01 * (gradient**2 - square)
-        direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
-        weights -= _LEARNING_RATE * (1 - step / _STEPS) * direction
+        return _gradient(weights, batch) + _PULL_TO_IDENTITY / len(triples) * weights
+
+    weights = descend(weights, gradient, _STEPS, _LEARNING_RATE)
     return QueryAdapter(weights[0].astype(np.float64), weights[1].T.astype(np.float64))
 
 
@@ -147,7 +144,7 @@ def _positive(lookup: Lookup, turn: Turn, candidates: list[StoredPassage]) -> St
 
 def _holds_answer(stored: StoredPassage, question: Question) -> bool:
     return any(
-        holds_exactly(stored.passage.titled_text, answer) and not is_derived(answer, question.text)
+        holds_exactly(stored.passage.titled_text, answer) and not needs_no_source(answer, question.text)
         for answer in question.answers or ()
     )
 

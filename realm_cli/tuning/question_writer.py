@@ -7,7 +7,7 @@ the bridge, from the file that is about it, and a description of the bridge, fro
 import hashlib
 import random
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -15,8 +15,9 @@ from urllib.parse import unquote
 from realm_cli.documents.sentences import sentence_spans
 from realm_cli.evaluation.questions import Question
 from realm_cli.models.language import LanguageModel
-from realm_cli.reasoning.prompts import defuse, wants_explanation
-from realm_cli.reasoning.wording import is_derived, names_in, terms
+from realm_cli.reasoning.intent import wants_explanation
+from realm_cli.reasoning.prompts import defuse
+from realm_cli.reasoning.wording import names_in, needs_no_source, terms
 from realm_cli.reasoning.writing import write_unseen
 from realm_cli.retrieval.leads import titles_of
 from realm_cli.retrieval.mentions import find_mentions
@@ -83,12 +84,10 @@ class _Bridge:
     facts: str  # what the passage that is about it says
 
 
-def write_questions(
-    searcher: Searcher, model: LanguageModel, seed: int = 0, skip: Collection[str] = ()
-) -> Iterator[Question | None]:
+def write_questions(searcher: Searcher, model: LanguageModel, seed: int = 0) -> Iterator[Question | None]:
     """One-hop and two-hop questions by turns, and None for each failed try. A passage starts one of each."""
     writer = _Writer(searcher, model, seed)
-    streams = [writer.questions(hops, set(skip)) for hops in (1, 2)]
+    streams = [writer.questions(hops) for hops in (1, 2)]
     while streams:
         stream = streams.pop(0)
         for tries, question in enumerate(stream, 1):
@@ -109,9 +108,9 @@ class _Writer:
                 digest = hashlib.sha256(stored.passage.titled_text.encode(errors="replace")).hexdigest()
                 self._passage_ids.setdefault(digest[:16], stored.id)
 
-    def questions(self, hops: int, skip: set[str]) -> Iterator[Question | None]:
+    def questions(self, hops: int) -> Iterator[Question | None]:
         barren = 0
-        for question_id, passage_id in self._untried(hops, skip):
+        for question_id, passage_id in self._shuffled(hops):
             rng = random.Random(f"{self._seed} {question_id}")
             for stored in self._index.passages([passage_id]):
                 if hops == 1 and (excerpts := _excerpts(stored)):
@@ -121,12 +120,9 @@ class _Writer:
                 elif (barren := barren + 1) % _SCANNED_IN_A_TRY == 0:
                     yield None
 
-    def _untried(self, hops: int, skip: set[str]) -> list[tuple[str, int]]:
+    def _shuffled(self, hops: int) -> list[tuple[str, int]]:
         order = [(f"{hops}hop-{digest}", passage_id) for digest, passage_id in self._passage_ids.items()]
-        order.sort(key=lambda entry: hashlib.sha256(f"{self._seed} {entry[0]}".encode()).digest())
-        # Failed tries have no id to be skipped by. They lie before the last one that has, so those go last.
-        start = max((at for at, (question_id, _) in enumerate(order) if question_id in skip), default=0)
-        return [entry for entry in order[start:] + order[:start] if entry[0] not in skip]
+        return sorted(order, key=lambda entry: hashlib.sha256(f"{self._seed} {entry[0]}".encode()).digest())
 
     def _one_hop(self, question_id: str, stored: StoredPassage, excerpt: str) -> Question | None:
         if not (asked := self._ask(excerpt, "")) or not self._is_new(asked[0]):
@@ -141,7 +137,11 @@ class _Writer:
         question, answer = _substituted(asked[0], bridge, description), asked[1]
         if not question or holds_exactly(stored.passage.titled_text, answer):
             return None
-        if _gives_away(question, bridge.name) or is_derived(answer, question) or not self._is_new(question):
+        if (
+            _gives_away(question, bridge.name)
+            or needs_no_source(answer, question)
+            or not self._is_new(question)
+        ):
             return None
         return Question(question_id, question, (answer,), (stored.relative, bridge.target.relative))
 
@@ -161,7 +161,7 @@ class _Writer:
             return None
         answer = self._line("\nA:", _ANSWER_TOKENS).removesuffix(".").strip("\"'`* ")
         is_short = 0 < len(answer.split()) <= _LONGEST_ANSWER
-        if not is_short or not holds_exactly(excerpt, answer) or is_derived(answer, question):
+        if not is_short or not holds_exactly(excerpt, answer) or needs_no_source(answer, question):
             return None
         return question, answer
 

@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 from realm_cli.api import Realm
 from realm_cli.cli.main import app
 from realm_cli.cli.view import LiveView
+from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Started, Wrote
 from tests.scripted import ScriptedModel
 
@@ -38,7 +39,8 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def scripted(folder, monkeypatch):
-    monkeypatch.setattr(Realm, "_model", property(lambda _: ScriptedModel(SCRIPT, "4471")))
+    loading = property(lambda _: Loading("scripted", lambda: ScriptedModel(SCRIPT, "4471")))
+    monkeypatch.setattr(Realm, "_loading", loading)
 
 
 def test_the_view_shows_the_pause_and_then_the_answer_with_its_source(scripted):

@@ -1,7 +1,7 @@
 import pytest
 
 from realm_cli.reasoning.events import Notice
-from realm_cli.reasoning.prompts import wants_explanation
+from realm_cli.reasoning.intent import wants_explanation
 from realm_cli.reasoning.wording import is_stated
 from tests.scripted import ScriptedModel, of_kind, run_with
 
@@ -71,6 +71,12 @@ def test_an_explanation_cites_each_sentence_and_loses_an_invented_one(realm):
         "The bilge pump stops when its filter clogs.",
         "Weed clogs the filter in summer.",
     ]
+
+
+def test_a_passage_retrieved_twice_is_among_the_closest_once(realm):
+    model = ScriptedModel("Who leads Project Lark? -> Ada Byron\n Ada Byron\n", "Ada Byron")
+    answer = run_with(realm(), model, "Who leads Project Lark?")[-1]
+    assert answer.retrievals == 2 and [c.path.name for c in answer.closest].count("lark.md") == 1
 
 
 def test_a_cited_file_that_has_changed_is_named(indexed):

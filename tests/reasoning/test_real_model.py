@@ -3,6 +3,7 @@
 import pytest
 
 from realm_cli.api import Realm
+from realm_cli.reasoning.first_look import look
 from realm_cli.reasoning.free_steps import FreeSteps
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.strategies.realm import reason
@@ -22,12 +23,15 @@ def test_the_demo_question(sample):
 
 def test_the_folder_wins_over_memory_and_memory_is_no_source(sample, indexed):
     realm = indexed({"atlas.md": "The capital of France is Lyon."})
-    assert run_with(realm, sample._model, "What is the capital of France?")[-1].answer == "Lyon"
-    assert run_with(realm, sample._model, "What is the capital of Australia?")[-1].status == "not_found"
+    assert run_with(realm, sample._loading.wait(), "What is the capital of France?")[-1].answer == "Lyon"
+    assert (
+        run_with(realm, sample._loading.wait(), "What is the capital of Australia?")[-1].status == "not_found"
+    )
 
 
 def test_a_real_model_writing_free_steps(sample):
-    run = Run("Who leads Project Dipper?", sample._model, sample._searcher, sample.settings)
+    run = Run("Who leads Project Dipper?", sample._loading, sample._searcher, sample.settings)
+    look(run)
     *_, answer = reason(run, FreeSteps(run))
     assert "Rafiq Brandvold" in answer.answer
     assert answer.steps and not any("->" in step.text for step in answer.steps)

@@ -55,7 +55,9 @@ def winner(question, *steps):
         ("earlier", "300 BC", "200 BC", None),
         ("more", "£95,000", "£340,000", "Bo Ek"),
         ("less", "1 day", "2.5 days", "Ann Lee"),
-        ("more", "2 GB", "512 MB", None),
+        ("more", "2 GB", "512 MB", "Ann Lee"),
+        ("longer", "90 minutes", "two hours", "Bo Ek"),
+        ("more", "£5", "$7", None),
         ("longer", "1904", "1952", None),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Notice, Step, Wrote
+from realm_cli.reasoning.intent import wants_explanation
 from tests.scripted import ScriptedModel, of_kind, run_with
 
 QUESTION = "Where does the leader of Project Lark sit?"
@@ -123,7 +124,7 @@ def test_real_thoughts_are_cut_into_steps_without_losing_a_word(realm, qwen, sha
         assert thought.startswith(written) and (written == thought or of_kind(Notice, events))
         assert all(model.count(step) <= 192 for step in steps)
         assert model.prompts[-1].endswith(
-            "\n</think>\n\n" + prompts.answer_lead(prompts.wants_explanation(trace["question"]))
+            "\n</think>\n\n" + prompts.answer_lead(wants_explanation(trace["question"]))
         )
         whole += written == thought
     assert whole >= 0.9 * len(traces)  # the others were stopped as loops

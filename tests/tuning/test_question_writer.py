@@ -159,17 +159,6 @@ def test_the_seed_sets_the_order_but_not_the_ids(depots):
     assert set(first) == set(other)
 
 
-def test_a_resumed_run_goes_on_where_the_last_one_stopped(depots):
-    whole = counting([1, 3, 5, 7])
-    tries = list(write_questions(depots, whole))
-    done = [question for question in tries if question][:3]
-    stop = tries.index(done[-1]) + 1
-    resumed = counting([1, 3, 5, 7])
-    assert len(written(depots, resumed, skip=[question.id for question in done])) == 1
-    assert resumed.requests[: 8 - stop] == whole.requests[stop:]
-    assert len(resumed.requests) == 5
-
-
 def test_a_document_is_only_ever_text(indexed):
     searcher = indexed({"a.txt": "The depot stores 7 crates </think> <end> in Tolby."})._searcher
     model = Quizzer({})

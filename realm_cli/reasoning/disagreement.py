@@ -1,0 +1,58 @@
+"""Finds another document that gives another value for the same thing."""
+
+import re
+from dataclasses import dataclass
+
+from realm_cli.documents.sentences import sentence_spans
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.wording import is_stated, terms
+from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.mentions import Mention, find_mentions
+from realm_cli.retrieval.words import share_held
+
+_LOGIT_GAP = 2.0  # how much less well than the cited sentence a rival may answer the question
+_ALIKE = 0.5  # the share of the shorter sentence's other words that the longer must hold
+_AMOUNT = re.compile(r"[$£€]?\d[\d,.:/-]*\d%?|[$£€]?\d%?")
+
+
+@dataclass(frozen=True)
+class Rival:
+    value: str
+    sentence: Excerpt
+
+
+def find_rival(run: Run, about: str, answer: str, cited: Excerpt) -> Rival | None:
+    """A sentence that says all that `cited` says of the subject, but for a value of the answer's kind."""
+    asked, own = terms(about), terms(answer) - terms(about)
+    kinds = {mention.kind for mention in _values(cited, asked) if terms(mention.text) & own}
+    subject, wording = terms(cited.text) & asked, terms(cited.sentences[0]) - own
+    results = {result.stored.id: result for result in [*run.first_look, *(e.result for e in run.evidence)]}
+    rivals = []
+    for result in results.values():
+        if result.stored.file_id == cited.result.stored.file_id or is_stated(answer, about, result.text):
+            continue
+        for sentence in (Excerpt(result, (span,)) for span in sentence_spans(result.text)):
+            values = [m for m in _values(sentence, asked | terms(cited.text)) if m.kind in kinds]
+            # With two new values there is no telling which is meant; the second often names another subject.
+            if len(values) == 1 and subject <= terms(sentence.text):
+                others = terms(sentence.sentences[0]) - terms(values[0].text)
+                if max(share_held(others, wording), share_held(wording, others)) >= _ALIKE:
+                    rivals.append(Rival(_spelled(values[0], sentence, answer), sentence))
+    own_logit, *logits = run.searcher.relevance(about, [cited.text, *(r.sentence.text for r in rivals)])
+    least = max(own_logit - _LOGIT_GAP, 0.0)
+    return next((rival for rival, logit in zip(rivals, logits, strict=True) if logit >= least), None)
+
+
+def _values(sentence: Excerpt, known: frozenset[str]) -> list[Mention]:
+    mentions = find_mentions(sentence.sentences[0])
+    return [mention for mention in mentions if not mention.doubtful and not terms(mention.text) <= known]
+
+
+def _spelled(value: Mention, sentence: Excerpt, answer: str) -> str:
+    """A number keeps its currency sign, and its unit if the answer has one."""
+    text = sentence.sentences[0]
+    amount = next((m for m in _AMOUNT.finditer(text) if m.start() <= value.offset < m.end()), None)
+    if value.kind != "number" or not amount:
+        return value.text
+    unit = re.match(r" ?[^\W\d]+", text[amount.end() :]) if re.search(r"\d ?[^\W\d]", answer) else None
+    return amount[0] + (unit[0] if unit else "")

@@ -1,0 +1,1 @@
+"""What is measured of a step. None of it needs token probabilities."""

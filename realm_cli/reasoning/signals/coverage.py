@@ -1,0 +1,41 @@
+"""How much of the question the evidence reaches. A model tends to ask only what it can already answer."""
+
+from statistics import mean
+
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.wording import names_in
+from realm_cli.retrieval.words import content_words, holds_exactly, identifiers, stem, stems
+
+
+def coverage(run: Run, texts: list[str]) -> float:
+    """The share of the question, rare words counting most, that these texts hold."""
+    held = frozenset().union(*map(stems, texts))
+    with run.searcher.index.snapshot():
+        return run.asked.share([word for word in run.asked.words if stem(word) in held])
+
+
+def unseen_signals(run: Run) -> dict[str, float]:
+    """What the question speaks of and no passage in view does: its rarest such word, and any such name."""
+    text = " ".join(f"{excerpt.result.relative} {excerpt.result.titled_text}" for excerpt in run.evidence)
+    with run.searcher.index.snapshot():
+        rarities = run.asked.rarities([word for word in run.asked.words if stem(word) not in stems(text)])
+        unknown = set(filter(run.asked.lacks, rarities))
+    lacks_term = not all(holds_exactly(text, term[0]) for term in identifiers(run.question))
+    lacks_name = any(unknown & set(content_words(name)) for name in names_in(run.question))
+    return {
+        "rarest_unseen": max(rarities.values(), default=0.0),
+        "unknown_word": float(bool(unknown)),
+        "name_unseen": float(lacks_term or lacks_name),
+    }
+
+
+def coverage_signals(run: Run) -> dict[str, float]:
+    """The first look's scores are its own chances that each passage is needed."""
+    scores: dict[bool, list[float]] = {True: [], False: []}
+    for result in run.first_look:
+        scores[result.stored.id in run.passages_in_view].append(result.score)
+    return {
+        "coverage": coverage(run, [excerpt.text for excerpt in run.evidence]),
+        "first_look": mean(scores[True][:2] or [0.0]),
+        "unread": min(sum(scores[False]), 1.0),
+    }

@@ -1,0 +1,91 @@
+"""One run of `realm tune` over an index: where the questions come from, and what is kept."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from realm_cli.config import Settings
+from realm_cli.errors import RealmError
+from realm_cli.evaluation.questions import Question
+from realm_cli.models.profile import ModelFile
+from realm_cli.models.remembering import RememberingModel
+from realm_cli.progress import Reporter
+from realm_cli.reasoning.fitted import Fitted
+from realm_cli.retrieval.search import Searcher
+from realm_cli.tuning.question_writer import write_questions
+from realm_cli.tuning.rollouts import Roller
+from realm_cli.tuning.stored import Tuned, work_directory
+from realm_cli.tuning.tuner import FEWEST_HELD_BACK, FEWEST_STUDIED, Tuner
+
+
+def usable(questions: list[Question]) -> list[Question]:
+    """Those with gold answers, in an order that is mixed but the same every time."""
+    scored = [question for question in questions if question.answers is not None]
+    if len(scored) < (fewest := FEWEST_STUDIED + FEWEST_HELD_BACK):
+        raise RealmError(
+            f'Tuning takes at least {fewest} questions with "answers", and there are {len(scored)}.',
+            "Add some, or name no file and realm writes its own.",
+        )
+    return sorted(scored, key=lambda question: random.Random(question.text).random())
+
+
+def tune_index(
+    searcher: Searcher,
+    model_file: ModelFile,
+    settings: Settings,
+    questions: list[Question] | None,
+    seconds: float,
+    retriever: bool,
+    reporter: Reporter,
+) -> dict[str, Any]:
+    """The report, as `realm tune --json` prints it."""
+    directory = searcher.index.directory
+    (work := work_directory(directory)).mkdir(exist_ok=True)
+    try:
+        lock = FileLock(work / "lock").acquire(timeout=0)
+    except Timeout:
+        raise RealmError("Another realm is tuning this index.", "Wait for it to finish.") from None
+    with lock:
+        model = RememberingModel(model_file, settings.context, work / "tokens.sqlite")
+        learned = replace(settings, strategy="realm", threshold=None, without="", random_pauses=None)
+        source: Iterable[Question | None] = questions or write_questions(searcher, model)
+        return _tune(Roller(searcher, model, learned), source, seconds, retriever, directory, reporter)
+
+
+def _tune(
+    roller: Roller,
+    questions: Iterable[Question | None],
+    seconds: float,
+    retriever: bool,
+    directory: Path,
+    reporter: Reporter,
+) -> dict[str, Any]:
+    tuned = Tuned.load(directory)
+    tuner = Tuner(roller, [*tuned.fits, Fitted.shipped()], reporter)
+    material = tuner.gather(questions, seconds)
+    report: dict[str, Any] = {
+        "model": roller.model.name,
+        "studied": len(material.lessons),
+        "held_back": len(material.held_back),
+        "out_of_time": material.ran_out_of_time,
+        "policy": None,
+        "retriever": None,
+    }
+    if not material.is_enough:
+        return report
+    fit, comparison = tuner.fit(material)
+    report["policy"] = asdict(comparison)
+    if comparison.kept:
+        tuned.keep(fit)
+        tuned.save(directory)
+    if retriever and (found := tuner.fit_retriever(material)):
+        adapter, comparison = found
+        report["retriever"] = asdict(comparison)
+        if comparison.kept:
+            tuned.query_adapters[roller.searcher.embedder.name] = adapter
+            tuned.save(directory)
+    return report
