@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from realm_cli.documents.sentences import sentence_spans
+from realm_cli.reasoning.quantities import read_amount
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.wording import is_stated, terms
 from realm_cli.retrieval.compression import Excerpt
@@ -24,20 +25,20 @@ class Rival:
 def find_rival(run: Run, about: str, answer: str, cited: Excerpt) -> Rival | None:
     """A sentence that says all that `cited` says of the subject, but for a value of the answer's kind."""
     asked, own = terms(about), terms(answer) - terms(about)
-    kinds = {mention.kind for mention in _values(cited, asked) if terms(mention.text) & own}
+    kinds = {_kind(mention, cited) for mention in _values(cited, asked) if terms(mention.text) & own}
     subject, wording = terms(cited.text) & asked, terms(cited.sentences[0]) - own
     results = {result.stored.id: result for result in [*run.first_look, *(e.result for e in run.evidence)]}
-    rivals = []
+    rivals, has_unit = [], re.search(r"\d ?[^\W\d]", answer) is not None
     for result in results.values():
         if result.stored.file_id == cited.result.stored.file_id or is_stated(answer, about, result.text):
             continue
         for sentence in (Excerpt(result, (span,)) for span in sentence_spans(result.text)):
-            values = [m for m in _values(sentence, asked | terms(cited.text)) if m.kind in kinds]
+            values = [m for m in _values(sentence, asked | terms(cited.text)) if _kind(m, sentence) in kinds]
             # With two new values there is no telling which is meant; the second often names another subject.
             if len(values) == 1 and subject <= terms(sentence.text):
                 others = terms(sentence.sentences[0]) - terms(values[0].text)
                 if max(share_held(others, wording), share_held(wording, others)) >= _ALIKE:
-                    rivals.append(Rival(_spelled(values[0], sentence, answer), sentence))
+                    rivals.append(Rival(_spelled(values[0], sentence, with_unit=has_unit), sentence))
     own_logit, *logits = run.searcher.relevance(about, [cited.text, *(r.sentence.text for r in rivals)])
     least = max(own_logit - _LOGIT_GAP, 0.0)
     return next((rival for rival, logit in zip(rivals, logits, strict=True) if logit >= least), None)
@@ -48,11 +49,20 @@ def _values(sentence: Excerpt, known: frozenset[str]) -> list[Mention]:
     return [mention for mention in mentions if not mention.doubtful and not terms(mention.text) <= known]
 
 
-def _spelled(value: Mention, sentence: Excerpt, answer: str) -> str:
-    """A number keeps its currency sign, and its unit if the answer has one."""
+def _kind(value: Mention, sentence: Excerpt) -> str:
+    """Days do not contradict pounds."""
+    if value.kind != "number" or re.fullmatch(r"[12]\d{3}", value.text):
+        return value.kind
+    spelled = _spelled(value, sentence, with_unit=True)
+    amount = read_amount(spelled)
+    return spelled[0] if not spelled[0].isdigit() else amount[0] if amount else value.kind
+
+
+def _spelled(value: Mention, sentence: Excerpt, *, with_unit: bool) -> str:
+    """A number keeps its currency sign."""
     text = sentence.sentences[0]
     amount = next((m for m in _AMOUNT.finditer(text) if m.start() <= value.offset < m.end()), None)
     if value.kind != "number" or not amount:
         return value.text
-    unit = re.match(r" ?[^\W\d]+", text[amount.end() :]) if re.search(r"\d ?[^\W\d]", answer) else None
+    unit = re.match(r" ?[^\W\d]+", text[amount.end() :]) if with_unit else None
     return amount[0] + (unit[0] if unit else "")

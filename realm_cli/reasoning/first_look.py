@@ -4,10 +4,11 @@ import math
 from collections.abc import Generator
 
 from realm_cli.reasoning.events import Event
-from realm_cli.reasoning.intent import wants_everything
+from realm_cli.reasoning.intent import wants_everything, without_command
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Result
+from realm_cli.retrieval.words import stems
 
 LIKELY = 0.15  # a result's score
 
@@ -38,7 +39,12 @@ def _gathered(run: Run, taken: list[Result]) -> list[Excerpt]:
     """Something of every other passage on the subject, since each may hold one item."""
     logits = {result: result.scores["rerank"] for result in run.first_look if "rerank" in result.scores}
     least = max(logits.values(), default=0.0) - _GATHERED_GAP
-    others = [result for result, logit in logits.items() if logit >= least and result not in taken]
+    subject = stems(without_command(run.question))
+    others = [
+        r
+        for r, logit in logits.items()
+        if logit >= least and subject & stems(r.titled_text) and r not in taken
+    ]
     return [
         e for result in others for e in run.compress(run.question, [result], _GATHERED_BUDGET // len(others))
     ]

@@ -12,6 +12,8 @@ from realm_cli.retrieval.result import sigmoid
 SHIPPED_FIT = Path(__file__).with_name("weights") / "small.json"
 
 StepKind = Literal["guided", "free"]
+QUERIES = ("step", "reasoning", "question")
+HEADS = ("pause", "wide", *QUERIES)  # of the policy
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Linear:
     bias: float
     weights: dict[str, float]
     usual: dict[str, float]
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Linear":
+        weights = {name: float(weight) for name, weight in data["weights"].items()}
+        return cls(float(data["bias"]), weights, {name: float(data["usual"][name]) for name in weights})
 
     def logit(self, values: Mapping[str, float]) -> float:
         known = self.weights.keys() & values.keys()
@@ -39,7 +46,7 @@ class Fitted:
     steps: StepKind
     asks_confidence: bool
     missing: Linear  # whether evidence is missing, from a step's signals: its uncertainty
-    policy: dict[str, Linear]  # "pause", "wide", and one for each kind of query
+    policy: dict[str, Linear]  # by head
     answerable: Linear  # whether to give an answer, from the support check's signals
     proxy: Proxy | None = None  # None: the shipped one
 
@@ -50,10 +57,15 @@ class Fitted:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Fitted":
-        parts = {name: Linear(**data[name]) for name in ("missing", "answerable")}
-        policy = {name: Linear(**head) for name, head in data["policy"].items()}
         return cls(
-            **data | parts | {"policy": policy, "proxy": data["proxy"] and Proxy.from_json(data["proxy"])}
+            data["model"],
+            data["reranker"],
+            data["steps"],
+            data["asks_confidence"],
+            Linear.from_json(data["missing"]),
+            {head: Linear.from_json(data["policy"][head]) for head in HEADS},
+            Linear.from_json(data["answerable"]),
+            data["proxy"] and Proxy.from_json(data["proxy"]),
         )
 
     @classmethod

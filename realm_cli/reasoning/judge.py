@@ -6,6 +6,7 @@ from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.pauses import Search, search_for
 from realm_cli.reasoning.policy import (
     DEFAULT_THRESHOLD,
+    PROMISING,
     Decision,
     LearnedPolicy,
     Policy,
@@ -17,8 +18,6 @@ from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.signals.consistency import consistency
 from realm_cli.reasoning.signals.measure import measure
 from realm_cli.reasoning.steps import Claim, Stepper, repeats
-
-_PROMISING = 0.4
 
 
 def judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, Search | None]:
@@ -58,7 +57,7 @@ def _has_nothing_to_find(run: Run, claim: Claim, signals: Signals) -> bool:
     """A free thought muses on much that no folder holds. After one pause, another needs some promise."""
     is_musing = claim.is_paragraph and not claim.admits_gap
     is_default = not run.policy and run.settings.threshold is None and run.settings.random_pauses is None
-    return is_musing and is_default and signals.get("lookahead", 1.0) < _PROMISING
+    return is_musing and is_default and signals.get("lookahead", 1.0) < PROMISING
 
 
 def _policy(run: Run) -> Policy:

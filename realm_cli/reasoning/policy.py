@@ -4,13 +4,13 @@ import random
 from dataclasses import dataclass
 from typing import Protocol
 
-from realm_cli.reasoning.fitted import Fitted, Linear
+from realm_cli.reasoning.fitted import QUERIES, Fitted, Linear
 
 Signals = dict[str, float]
 
-QUERIES = ("step", "reasoning", "question")
 DEFAULT_THRESHOLD = 0.5
 CLEARLY_UNSUPPORTED = 0.35
+PROMISING = 0.3  # the look-ahead from which a search for an unsupported step was seen to pay
 
 # For a model that nothing was fitted to. A signal that falls as doubt rises has a minus sign.
 _WEIGHTS = {
@@ -24,6 +24,7 @@ _WEIGHTS = {
     "consistency": -0.20,
 }
 _BORDERLINE = 0.04
+_UNBACKED = "the evidence in view does not back it"
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class ThresholdPolicy:
     def decide(self, signals: Signals, step: int) -> Decision:
         uncertainty = uncertainty_of(signals, self.fitted)
         if signals.get("support", 1) < CLEARLY_UNSUPPORTED:  # a model is often sure of what it made up
-            return Decision(uncertainty, Pause(), "the evidence in view does not back it")
+            return Decision(uncertainty, Pause(), _UNBACKED)
         if uncertainty is None:
             return Decision(None, None, "nothing was measured")
         borderline = abs(uncertainty - self.threshold) < _BORDERLINE
@@ -80,7 +81,7 @@ def bandit_context(signals: Signals, missing: Linear) -> Signals:
 
 @dataclass(frozen=True)
 class LearnedPolicy:
-    """The bandit's likeliest action."""
+    """The bandit's likeliest action. It cannot settle for "not found" while a search has some promise."""
 
     fitted: Fitted
 
@@ -88,11 +89,12 @@ class LearnedPolicy:
         context, heads = bandit_context(signals, self.fitted.missing), self.fitted.policy
         chance = heads["pause"].chance(context)
         borderline = abs(chance - 0.5) < _BORDERLINE
-        if chance < 0.5:
-            return Decision(context["uncertainty"], None, "a search seldom pays at such a step", borderline)
-        return Decision(
-            context["uncertainty"], self.pause(signals), "a search pays at such a step", borderline
-        )
+        uncertainty = context["uncertainty"]
+        if chance >= 0.5:
+            return Decision(uncertainty, self.pause(signals), "a search pays at such a step", borderline)
+        if signals.get("support", 1) < CLEARLY_UNSUPPORTED and signals.get("lookahead", 1) >= PROMISING:
+            return Decision(uncertainty, Pause(), _UNBACKED)
+        return Decision(uncertainty, None, "a search seldom pays at such a step", borderline)
 
     def pause(self, signals: Signals) -> Pause:
         context, heads = bandit_context(signals, self.fitted.missing), self.fitted.policy

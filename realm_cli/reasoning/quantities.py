@@ -10,7 +10,7 @@ Quantity = tuple[str, tuple[float, ...]]  # its kind, and its value from the lar
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _AMOUNT = re.compile(r"(\D*?)(-?\d+(?:\.\d+)?)(\D*)")
 _ROUGHLY = re.compile(r"\b(?:about|around|approximately|roughly|some|up to|at most|a maximum of)\b")
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "size": {
         "byte": 1,
         "kb kilobyte": 2**10,

@@ -16,7 +16,7 @@ _MOST_CHOSEN_AMONG = 8  # among more, some choice adds up to nearly any number
 
 def addends(total: str, evidence: Sequence[Excerpt]) -> list[Excerpt]:
     """The sentences whose amounts of one kind (a currency, unit or column) add up to it; or none."""
-    wanted = [_value(match) for match in _AMOUNT.finditer(total)]
+    wanted = [_value(match) for match in _AMOUNT.finditer(total.rpartition("=")[2])]
     kinds: dict[tuple[int, str], list[tuple[float, Excerpt]]] = defaultdict(list)
     sentences = {(e.result.stored.id, span): Excerpt(e.result, (span,)) for e in evidence for span in e.spans}
     for sentence in sentences.values():

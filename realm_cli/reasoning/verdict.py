@@ -14,6 +14,7 @@ from realm_cli.reasoning.wording import is_computed, is_derived, is_stated, is_y
 from realm_cli.retrieval.compression import Excerpt, bridge_to
 
 _LEAST_RELEVANCE = 0.25  # of the cited evidence to the question
+_UNRELATED = 0.1  # below this, whatever a fit says
 _AMPLE_RELEVANCE = 0.5
 _LEAST_SUPPORT = 0.15  # of the answer by the passage that states it
 _STEP_SUPPORT = 0.5  # for a step's evidence to be cited
@@ -51,7 +52,8 @@ def check_answer(run: Run, guess: str, claims: Sequence[Claim]) -> Verdict:
     signals = {"relevance": relevance} | _fit_to_question(run, sentences)
     # What was fitted is short answers; an explanation is checked sentence by sentence.
     fitted = None if run.explains else run.fitted
-    holds = fitted.answerable.logit(signals) >= 0 if fitted else relevance >= _LEAST_RELEVANCE
+    holds = relevance >= (_UNRELATED if fitted else _LEAST_RELEVANCE)
+    holds = holds and (not fitted or fitted.answerable.logit(signals) >= 0)
     reason = "the evidence states it" if holds else "its evidence is about something else"
     return Verdict(text, reason, holds, sentences, signals)
 
@@ -63,7 +65,6 @@ def _fit_to_question(run: Run, sentences: list[Excerpt]) -> dict[str, float]:
         "passages_cover": coverage(run, [sentence.result.titled_text for sentence in sentences]),
         **unseen_signals(run),
         "passage_score": max(sentence.result.score for sentence in sentences),
-        "weakest_step": min((s.signals.get("support", 1.0) for s in run.steps if not s.paused), default=1.0),
     }
     return {name: round(value, 3) for name, value in signals.items()}
 

@@ -80,6 +80,8 @@ def is_stated(statement: str, about: str, text: str) -> bool:
     if not terms(statement):  # "on", "all": values too, though searches ignore them
         return statement.lower() in STOP_WORDS and holds_exactly(text, statement)
     new, held = terms(statement) - terms(about), terms(text)
+    if not new and " " not in statement and "-" in statement:  # a flag made of the question's words
+        return holds_exactly(text, statement) and not holds_exactly(about, statement)
     found = {term for term in new if term in held or _has_kin(term, held)}
     named = terms(" ".join(names_in(statement)))
     if key := {term for term in new if term in named or _NUMBER.fullmatch(term)}:
@@ -89,8 +91,8 @@ def is_stated(statement: str, about: str, text: str) -> bool:
 
 def is_computed(statement: str, question: str, facts: Iterable[str]) -> bool:
     """Whether the question calls for arithmetic, and the statement's number follows from the facts."""
-    wanted = _numbers(statement)
     numbers = sorted(number for fact in {*facts, question} for number in _numbers(fact))[-_MOST_OPERANDS:]
+    wanted = [number for number in _numbers(statement) if number not in numbers]  # it may show its working
     results = [sum(three) for three in combinations(numbers, 3)] + [sum(numbers)]
     for low, high in combinations(numbers, 2):
         results += [low + high, high - low, low * high, low and high / low]

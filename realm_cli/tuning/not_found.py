@@ -10,7 +10,7 @@ from realm_cli.reasoning.fitted import Fitted, Linear
 from realm_cli.tuning.descent import fit_logistic
 from realm_cli.tuning.rollouts import RIGHT, Roller, Rollout
 
-_MOST_WITHHELD = 0.08  # of the answers to questions that have one
+_MOST_WITHHELD = 0.02  # of the answers to questions that have one
 _FEWEST_OF_EACH = 3
 
 

@@ -23,7 +23,7 @@ from realm_cli.retrieval.leads import titles_of
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.search import Searcher
 from realm_cli.retrieval.words import content_words, holds_exactly, identifiers, share_held
-from realm_cli.store.fulltext import fold, in_title, phrase
+from realm_cli.store.fulltext import FullText, fold, in_title, phrase
 from realm_cli.store.index import StoredPassage
 
 _TRIES_IN_A_TURN = 3  # then the other kind has its turn, so that a kind that keeps failing stalls nothing
@@ -99,7 +99,7 @@ def write_questions(searcher: Searcher, model: LanguageModel, seed: int = 0) -> 
 
 class _Writer:
     def __init__(self, searcher: Searcher, model: LanguageModel, seed: int) -> None:
-        self._searcher, self._index, self._model, self._seed = searcher, searcher.index, model, seed
+        self._index, self._model, self._seed = searcher.index, model, seed
         self._asked: list[frozenset[str]] = []
         self._bridged: set[tuple[str, int]] = set()
         self._passage_ids: dict[str, int] = {}  # by a digest that outlasts indexing again; copies share it
@@ -221,7 +221,7 @@ class _Writer:
     def _passage_about(self, name: str, linked_page: str) -> tuple[StoredPassage, str] | None:
         """The one file that is titled by the name, or else opens a paragraph with it, and what it says."""
         with self._index.snapshot():
-            fulltext = self._searcher.fulltext()
+            fulltext = FullText(self._index.connection, self._index.passage_count())
             holders = fulltext.matching(phrase(name))
             if is_common := len(holders) > _MOST_HOLDERS:
                 holders = fulltext.matching(in_title(phrase(name)))

@@ -13,8 +13,8 @@ from realm_cli.evaluation.summary import score
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Answer, Concluded, Event
-from realm_cli.reasoning.fitted import Fitted
-from realm_cli.reasoning.policy import QUERIES, Decision, Pause, Policy, Signals
+from realm_cli.reasoning.fitted import QUERIES, Fitted
+from realm_cli.reasoning.policy import Decision, Pause, Policy, Signals
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.strategies.catalogue import strategy_named
 from realm_cli.retrieval.scope import Scope

@@ -18,6 +18,7 @@ from tests.scripted import ScriptedModel, of_kind, run_with
         ("When was the pier built?", "1951"),  # nearly right
         ("What is the capital of Australia?", "Brindle"),  # in the evidence, about something else
         ("Is Mercury larger than Mars?", "no"),
+        ("Who leads Project Lark?", "Project Lark"),  # an echo, with no choice on offer
         ("Who leads Project Lark?", "Not found."),
         ("Who leads Project Lark?", ""),
         ("Why is the sky blue?", "Air scatters short wavelengths more strongly."),
@@ -56,7 +57,10 @@ def test_always_answer_gives_the_best_guess(realm, guess, given):
     assert (answer.status, answer.answer, answer.citations) == ("answered", given, [])
 
 
-@pytest.mark.parametrize(("guess", "status"), [("12 years", "answered"), ("14 years", "not_found")])
+@pytest.mark.parametrize(
+    ("guess", "status"),
+    [("12 years", "answered"), ("1962 - 1950 = 12", "answered"), ("14 years", "not_found")],
+)
 def test_a_number_may_be_computed_from_the_evidence(realm, guess, status):
     script = "When was the pier built? -> 1950\nWhen was the lighthouse built? -> 1962\nSo:"
     question = "How many years after the pier was the lighthouse built?"
@@ -70,6 +74,17 @@ def test_an_explanation_cites_each_sentence_and_loses_an_invented_one(realm):
     assert [citation.quote for citation in answer.citations] == [
         "The bilge pump stops when its filter clogs.",
         "Weed clogs the filter in summer.",
+    ]
+
+
+def test_a_flag_made_of_the_questions_words_is_an_answer_and_an_echo_is_not():
+    question, text = (
+        "Which flag stops it dumping role passwords?",
+        "--no-role-passwords omits role passwords.",
+    )
+    assert [is_stated(guess, question, text) for guess in ("--no-role-passwords", "role passwords")] == [
+        True,
+        False,
     ]
 
 

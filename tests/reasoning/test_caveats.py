@@ -15,6 +15,7 @@ def office(indexed):
             "handbook.md": "# Leave\n\nStaff get 25 days of annual leave. The office is managed by Ann Lee.",
             "memo.md": "# Memo\n\nStaff get 28 days of annual leave.",
             "old.md": "# Contacts\n\nThe office is managed by Bo Ek.",
+            "pay.md": "# Pay\n\nStaff get 900 pounds for days of annual leave.",
             "sick.md": "# Sickness\n\nStaff get 10 days of sick pay.",
             "north.md": "# North site\n\nThe north site opened in 1998.",
             "south.md": "# South site\n\nThe south site opened in 2004.",

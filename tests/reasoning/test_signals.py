@@ -6,8 +6,8 @@ import pytest
 
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Notice, Step
-from realm_cli.reasoning.fitted import Fitted
-from realm_cli.reasoning.policy import QUERIES, LearnedPolicy, uncertainty_of
+from realm_cli.reasoning.fitted import QUERIES, Fitted
+from realm_cli.reasoning.policy import LearnedPolicy, uncertainty_of
 from realm_cli.reasoning.signals.confidence import is_flat
 from tests.scripted import ScriptedModel, of_kind, run_with
 

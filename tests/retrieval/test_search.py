@@ -92,7 +92,7 @@ def test_folders_of_one_and_two_passages(indexed):
 def test_full_text_ranks_as_the_reference_bm25_does(indexed):
     texts = ["kelp " * (n % 4) + "reef " * (n % 3 == 0) + "sand " * n for n in range(1, 9)] + ["mud"] * 20
     searcher = indexed({f"{n}.txt": text for n, text in enumerate(texts)})._searcher
-    ranked = searcher.fulltext().ranked(any_of(["kelp", "reef"]), 99)
+    ranked = searcher.lookup("").fulltext.ranked(any_of(["kelp", "reef"]), 99)
     order = [int(stored.path.stem) for stored in searcher.index.passages([key for key, _ in ranked])]
     scores = SentenceBM25([[str(n), *text.split()] for n, text in enumerate(texts)]).get_scores(
         ["kelp", "reef"]

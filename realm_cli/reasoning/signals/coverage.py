@@ -6,6 +6,8 @@ from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.wording import names_in
 from realm_cli.retrieval.words import content_words, holds_exactly, identifiers, stem, stems
 
+_AMPLE_FOLDER = 2000  # passages
+
 
 def coverage(run: Run, texts: list[str]) -> float:
     """The share of the question, rare words counting most, that these texts hold."""
@@ -20,11 +22,13 @@ def unseen_signals(run: Run) -> dict[str, float]:
     with run.searcher.index.snapshot():
         rarities = run.asked.rarities([word for word in run.asked.words if stem(word) not in stems(text)])
         unknown = set(filter(run.asked.lacks, rarities))
+    # A small folder lacks most words, so there the lack of one says little.
+    telling = min(1.0, run.asked.fulltext.passage_count / _AMPLE_FOLDER) ** 0.5
     lacks_term = not all(holds_exactly(text, term[0]) for term in identifiers(run.question))
     lacks_name = any(unknown & set(content_words(name)) for name in names_in(run.question))
     return {
-        "rarest_unseen": max(rarities.values(), default=0.0),
-        "unknown_word": float(bool(unknown)),
+        "rarest_unseen": telling * max(rarities.values(), default=0.0),
+        "unknown_word": telling * bool(unknown),
         "name_unseen": float(lacks_term or lacks_name),
     }
 
