@@ -36,13 +36,19 @@ class Bench:
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--limit", type=int, default=60, help="questions from each set")
-    parser.add_argument("--ircot-limit", type=int, default=60, help="the same for ircot, the slowest")
+    parser.add_argument(
+        "--ircot-limit", type=int, default=60, help="the same for ircot, the slowest; 0 for none"
+    )
+    parser.add_argument(
+        "--without", nargs="*", default=SIGNALS, help="the signals to leave out, one at a time"
+    )
     options = parser.parse_args()
     bench = Bench(options.data)
     runs = {name: bench.run(options.limit, strategy=name) for name in ("realm", "single")}
-    runs["ircot"] = bench.run(options.ircot_limit, strategy="ircot")
+    if options.ircot_limit:
+        runs["ircot"] = bench.run(options.ircot_limit, strategy="ircot")
     compare(runs)
-    ablated = ablate(bench, options.limit, runs["realm"])
+    ablated = ablate(bench, options.limit, runs["realm"], options.without)
     check_citations(runs["realm"])
     PLOT.write_text(plot_f1_against_tokens(runs | {"first look alone": ablated}), encoding="utf-8")
 
@@ -52,20 +58,20 @@ def compare(runs: dict[str, list[Rollout]]) -> None:
     row("F1", "Questions", *MULTI_HOP, "All", "Retrievals", "Tokens")
     for name, own in runs.items():
         row(name, len(own), *(points([r.f1 for r in own[part]]) for part in parts), *costs(own))
-    for name in ("single", "ircot"):
+    for name in list(runs)[1:]:
         gains = [gain(runs["realm"][part], runs[name][part]) for part in parts]
         row(f"realm over {name}", len(runs[name]), *gains, *costs(runs["realm"][: len(runs[name])]))
 
 
-def ablate(bench: Bench, limit: int, full: list[Rollout]) -> list[Rollout]:
+def ablate(bench: Bench, limit: int, full: list[Rollout], signals: list[str]) -> list[Rollout]:
     """Returns the runs without any pause."""
-    # A step that was answered again after a pause has no look-ahead, and may not pause.
+    # Only a step that is free to pause has a look-ahead.
     rate = np.mean([step.paused for r in full for step in r.answer.steps if "lookahead" in step.signals])
     unpaused = bench.run(limit, max_pauses=0)
     variants = {
         "--max-pauses 0": unpaused,
         f"--random-pauses {rate:.2f}": bench.run(limit, random_pauses=round(float(rate), 2)),
-    } | {f"--without {signal}": bench.run(limit, without=signal) for signal in SIGNALS}
+    } | {f"--without {signal}": bench.run(limit, without=signal) for signal in signals}
     row("Flags", "F1", "Against the full loop", "Retrievals", "Tokens")
     for name, own in variants.items():
         row(f"`{name}`", points([r.f1 for r in own]), gain(own, full), *costs(own))

@@ -16,7 +16,8 @@ _PARTIAL = "This may be partial: it rests on the passages that matched best, not
 def with_caveats(run: Run, verdict: Verdict, claims: Sequence[Claim]) -> Verdict:
     answer, sentences = verdict.text, list(verdict.sentences)
     stating = [] if run.explains else [s for s in sentences if is_stated(answer, run.question, s.text)]
-    if wants_everything(run.question) and not stating:
+    # A total that a document itself gives as one is whole.
+    if wants_everything(run.question) and not any(wants_everything(s.text) for s in stating):
         return replace(verdict, text=f"{answer}\n\n{_PARTIAL}")
     if not stating or is_derived(answer, run.question):
         return verdict

@@ -1,5 +1,6 @@
 """Compares two values that the steps found, which small models get wrong as often as right."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -13,7 +14,10 @@ from realm_cli.retrieval.words import stems
 
 
 def comparison_step(question: str, claims: Sequence[Claim]) -> str | None:
-    """A step that settles a question about two things, once there is a value for each."""
+    """A step that settles a question about two things, once there is a value for each.
+
+    If it ends at its arrow, the model is to answer it.
+    """
     return _sameness_step(question, claims) or _order_step(question, claims)
 
 
@@ -29,17 +33,17 @@ def _sameness_step(question: str, claims: Sequence[Claim]) -> str | None:
     values = [terms(claim.states[0]) for claim in (one, other)]
     if len(sides) != 2 or not frozenset.intersection(*forms) or is_bridge or max(map(len, values)) > 2:
         return None
-    amounts = [read_amount(claim.states[0]) for claim in (one, other)]
-    if amounts[0] and amounts[1] and amounts[0][0] == amounts[1][0]:
-        values = [frozenset([f"{amount} "]) for amount in amounts]
-    alike = any(a.startswith(b) or b.startswith(a) for a in values[0] for b in values[1])
-    if alike and values[0] != values[1]:
-        return None  # "Iran" and "Iranian", or "North Korea" and "South Korea": the model must judge
-    return f"Are {one.states[0]} and {other.states[0]} the same?{ARROW} {'yes' if alike else 'no'}"
+    asked = f"Are {one.states[0]} and {other.states[0]} the same {respect}?{ARROW}"
+    first, second = (read_amount(claim.states[0]) for claim in (one, other))
+    if first and second and first[0] == second[0]:
+        return f"{asked} {'yes' if first == second else 'no'}"
+    return f"{asked} yes" if values[0] == values[1] else asked  # "USA" and "American" are for the model
 
 
 def _order_step(question: str, claims: Sequence[Claim]) -> str | None:
     if not (order := order_asked(question)) or " or " not in question:
+        return None
+    if _is_unsafe(question, claims):
         return None
     read = read_date if order in ("earlier", "later") else read_amount
     sides = {}
@@ -54,6 +58,19 @@ def _order_step(question: str, claims: Sequence[Claim]) -> str | None:
         return None
     winner = (min if order in ("earlier", "smaller") else max)(sides, key=lambda side: sides[side][0])
     return f"Which is {order}, {first_text} or {second_text}?{ARROW} {sides[winner][1]}, {winner}"
+
+
+def _is_unsafe(question: str, claims: Sequence[Claim]) -> bool:
+    """The larger number need not win "more affordable", "ranks higher" or "older" by age."""
+    asked = " ".join(claim.about for claim in claims)
+    more = re.search(r"\b(?:more|less) (?!recent|expensive|costly|than\b)([a-z]+)", question)
+    is_uncounted = more is not None and (
+        not stems(more[1]) <= stems(asked) or more[1] in ("often", "frequently")
+    )
+    return (
+        is_uncounted
+        or re.search(r"\b(?:rank\w*|placed?|how old|age)\b", f"{question} {asked}", re.IGNORECASE) is not None
+    )
 
 
 def _side(question: str, claims: Sequence[Claim]) -> str | None:

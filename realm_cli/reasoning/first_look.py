@@ -37,7 +37,7 @@ def first_evidence(run: Run) -> Generator[Event, None, list[Excerpt]]:
 
 def _gathered(run: Run, taken: list[Result]) -> list[Excerpt]:
     """Something of every other passage on the subject, since each may hold one item."""
-    logits = {result: result.scores["rerank"] for result in run.first_look if "rerank" in result.scores}
+    logits = run.searcher.direct_logits(run.question, run.first_look)
     least = max(logits.values(), default=0.0) - _GATHERED_GAP
     subject = stems(without_command(run.question))
     others = [

@@ -10,7 +10,7 @@ from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
 from realm_cli.reasoning.substitution import opening_of_last_step, substitute
 from realm_cli.reasoning.wording import names_in
-from realm_cli.reasoning.writing import probe, unseen, write
+from realm_cli.reasoning.writing import probe, unseen, write, write_unseen
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.words import stems
 
@@ -18,6 +18,7 @@ _MOST_STEPS = 5
 _SUB_QUESTION_TOKENS = 48
 _ANSWER_TOKENS = 32
 _SAMPLE_TOKENS = 8
+_VERDICT_TOKENS = 2
 _ENDINGS = (prompts.CONCLUSION, "Answer:", "Answer in", prompts.EVIDENCE_OPENER)
 
 
@@ -82,9 +83,14 @@ class GuidedSteps:
 
     def conclude(self) -> Generator[Event, None, None]:
         step = comparison_step(self._question, self._claims)
-        if step and self._model.count(step) < self._run.room():
-            self._model.append(f"{step}\n")
-            yield self._run.record(step, decision="realm made this comparison itself")
+        if step and self._model.count(step) + _VERDICT_TOKENS < self._run.room():
+            self._model.append(step)
+            if step.endswith(prompts.ARROW):
+                step += write_unseen(
+                    self._model, _VERDICT_TOKENS, self._model.sampling, ("\n", ",", ".")
+                ).text
+            self._model.append("\n")
+            yield self._run.record(step, decision="realm set this comparison up itself")
         # Asked the whole question again, a model tends to give its first hop's answer.
         rest, _, is_answered = self._what_is_left()
         is_usable = is_answered and self._model.count(rest) <= self._model.count(self._question)
@@ -99,7 +105,7 @@ class GuidedSteps:
         if comparison_step(self._question, self._claims):
             return None
         if self._sides:
-            return self._next_of_comparison(self._sides)
+            return self._next_of_comparison(self._sides) or (None if self._claims else rest)
         if was_narrowed:
             return rest
         if (asked := (yield from self._write_sub_question())) or self._run.explains:

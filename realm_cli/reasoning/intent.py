@@ -4,7 +4,7 @@ import re
 
 _MEASURES = "many|much|long|old|far|tall|high|big|large|wide|deep|often|soon|fast|heavy"
 _OPENING = r"(?:^|[.?!,:] +)(?:please |can you |could you )?"
-_LIST = r"list|(?:name|give(?: me)?|show(?: me)?|what are|who are|which are) (?:all|every)"
+_LIST = r"list(?! price)|(?:name|give(?: me)?|show(?: me)?|what are|who are|which are) (?:all|every)"
 _SUMMARY = r"summari[sz]e|sum up|outline|(?:give (?:me )?|write )?(?:an? (?:\w+ )?)?(?:summary|overview) of"
 _EXPLANATION = re.compile(
     rf"{_OPENING}(?:how\b(?! (?:{_MEASURES})\b)|(?:why|explain|describe|compare|tell me about"
@@ -13,7 +13,7 @@ _EXPLANATION = re.compile(
     re.IGNORECASE,
 )
 _EVERYTHING = re.compile(
-    rf"{_OPENING}(?:{_LIST})\b|\b(?:total|altogether|sum of|add up|in all)\b", re.IGNORECASE
+    rf"{_OPENING}(?:{_LIST})\b|\b(?:total|altogether|sum of|add up|in all(?=\W*$))\b", re.IGNORECASE
 )
 _COMMAND = re.compile(
     rf"{_OPENING}(?:explain|describe|compare|tell me about|{_LIST}|{_SUMMARY})\b", re.IGNORECASE

@@ -1,6 +1,5 @@
 """A pause: the search that it makes, and the few sentences that it brings."""
 
-import math
 from collections.abc import Generator
 from dataclasses import dataclass
 
@@ -41,7 +40,7 @@ def fetch(run: Run, search: Search) -> Generator[Event, None, list[Excerpt]]:
     results = run.search(search.query, scale * _PASSAGES + hops, hops=hops, reasoning=search.reasoning)
     wanted, budget = [result for result in results if result.score >= LIKELY / scale], (scale + 1) * _BUDGET
     if not hops or all(result.stored.id in run.passages_in_view for result in wanted):
-        logits = {result: result.scores.get("rerank", -math.inf) for result in results}
+        logits = run.searcher.direct_logits(search.query, results)
         least = max([scale * _LEAST_LOGIT, *(logit - scale**2 * _RUNNER_UP_GAP for logit in logits.values())])
         wanted, budget = [result for result in results if logits[result] >= least], scale * _BUDGET
     return (yield from run.deliver(search.query, results, run.compress(search.query, wanted, budget)))

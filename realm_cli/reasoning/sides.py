@@ -14,7 +14,7 @@ from realm_cli.retrieval.words import STOP_WORDS, identifiers
 Pair = tuple[str, str]
 
 _ORDERS = {
-    "earlier": r"earlie(?:r|st)|first|older|oldest|sooner",
+    "earlier": r"earlie(?:r|st)|first(?=,| or |\W*$)|older|oldest|sooner",
     "later": r"later|latest|younger|youngest|newer|newest|(?:more|most) recent(?:ly)?",
     "smaller": r"narrower|fewer|less|smaller|lower|shorter|cheaper|lighter",
     "larger": r"more(?! recent)|wider|deeper|larger|bigger|higher|longer|taller|greater|heavier",
@@ -26,6 +26,9 @@ _BOTH = re.compile(r"\b(?:both|each|the two)(?: of the)? [a-z]+")
 
 
 def order_asked(question: str) -> str | None:
+    question = re.sub(
+        r"\bor (?:more|less|fewer|later|earlier|higher|lower|older|longer)\b", "", question
+    )  # "£500 or more" compares nothing
     orders = [order for order, words in _ORDERS.items() if re.search(rf"\b(?:{words})\b", question)]
     return orders[0] if len(orders) == 1 else None
 
@@ -68,7 +71,7 @@ def one_sided(question: str, sides: Pair, claims: Sequence[Claim], asked: str) -
     one, other = (find_side(side, asked) for side in pair)
     if one and other:
         first, second = sorted((one, other), key=re.Match.start)
-        return asked[: first.end()] + asked[second.end() :]
+        return re.sub(r"\bboth ", "", asked[: first.end()] + asked[second.end() :])
     if one or other or not (order_asked(question) or respect_asked(question)):
         return asked
     return (

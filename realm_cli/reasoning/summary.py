@@ -14,31 +14,41 @@ from realm_cli.reasoning.intent import summary_subject
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Result
-from realm_cli.retrieval.words import content_words
+from realm_cli.retrieval.words import content_words, stem, stems
 from realm_cli.store.fulltext import fold
 
 LONGEST_FILE = 1_000_000  # characters; hours of reading on a CPU
 _PART_TOKENS = 2000  # more at once is slower on a CPU, and its middle gets lost
 _NOTE_TOKENS = 128
 _SUMMARY_TOKENS = 640  # notes that are longer than this together are condensed
-_ANY_FILE = {"file", "document", "doc", "please", "briefly"}
+_MANNER = stems(
+    "file document whole please briefly short few two three sentence paragraph word bullet key main point"
+)
+_DOCUMENT = re.compile(r"[^\s\"']+\.(?:pdf|docx|pptx|xlsx|odt|rtf|epub|md|txt|html|eml|csv)\b")
 
 
 def file_to_summarise(run: Run) -> int | None:
     """The file that the question names, or the one that `--path` leaves if it names nothing else."""
     if (subject := summary_subject(run.question)) is None:
         return None
-    allowed, subject = run.asked.file_ids, fold(subject).replace("\\", "/")
+    allowed, subject = run.asked.file_ids, fold(subject).replace("\\", "/").replace("./", "")
     files = {at: name for at, name in run.searcher.index.files() if allowed is None or at in allowed}
-    words = [word for word in content_words(subject) if word not in _ANY_FILE]
+    words = _own_words(subject)
     if len(files) == 1 and not words:
         return next(iter(files))
     paths = {at: PurePosixPath(fold(name)) for at, name in files.items()}
-    named = (
-        [at for at, path in paths.items() if path.parent.name and _names(subject, str(path))]
-        or [at for at, path in paths.items() if path.suffix and _names(subject, path.name)]
-        or [at for at, path in paths.items() if words and words == content_words(re.sub("_", " ", path.stem))]
-    )
+    spelled = [(at, str(path)) for at, path in paths.items() if path.suffix and _names(subject, str(path))]
+    spelled = spelled or [
+        (at, path.name) for at, path in paths.items() if path.suffix and _names(subject, path.name)
+    ]
+    if not spelled and (unknown := _DOCUMENT.search(subject)):
+        raise RealmError(
+            f"No indexed file is called {unknown[0]}.", "Check the name and --path, or run `realm index`."
+        )
+    # With other words ("the notice clause in lease.pdf"), it is a subject to search for.
+    named = [at for at, name in spelled if not _own_words(subject.replace(name, " "))] or [
+        at for at, path in paths.items() if words and words == _own_words(path.stem.replace("_", " "))
+    ]
     if len(named) > 1:
         listed = ", ".join(files[at] for at in named[:5])
         raise RealmError(
@@ -59,7 +69,9 @@ def summarise(run: Run, file_id: int) -> Iterator[Event]:
     budget = min(run.room(), _PART_TOKENS)
     notes = yield from _read(run, excerpts, budget)
     while len(notes) > 1 and run.model.count(" ".join(notes)) > _SUMMARY_TOKENS:
-        notes = [_write(run, notes[group]) for group in _groups(run, notes, budget)]
+        if len(groups := _groups(run, notes, budget)) == len(notes):
+            break  # no two fit the context together
+        notes = [_write(run, notes[group]) for group in groups]
     guess = "\n\n".join(filter(None, notes))
     text, sentences = cite_explanation(run.question, run.evidence, guess) if excerpts else ("", [])
     reason = "the file states it" if sentences else "the file does not state it"
@@ -103,5 +115,9 @@ def _write(run: Run, texts: list[str]) -> str:
     return write_answer(run)
 
 
+def _own_words(text: str) -> list[str]:
+    return [word for word in content_words(text) if stem(word) not in _MANNER and not word.isdigit()]
+
+
 def _names(subject: str, name: str) -> bool:
-    return name in subject and re.search(rf"(?<![\w.-]){re.escape(name)}(?!\.?\w)", subject) is not None
+    return name in subject and re.search(rf"(?<![\w./-]){re.escape(name)}(?!\.?\w)", subject) is not None

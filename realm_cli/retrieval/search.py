@@ -1,5 +1,7 @@
 """Search over one index: the entry to everything in this package."""
 
+import math
+
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
 from realm_cli.models.encoders import Embedder, Reranker
@@ -45,6 +47,12 @@ class Searcher:
         reasoning = reasoning.encode(errors="replace").decode()
         file_ids = scope.file_ids(self.index) if scope else None
         return Lookup(self.index, self.relevance, query, file_ids, reasoning, self.query_adapter)
+
+    def direct_logits(self, query: str, results: list[Result]) -> dict[Result, float]:
+        """How well each answers the query by itself. What only a hop reached counts as not at all."""
+        if self._settings.hop_method == "treehop":  # it reranks nothing
+            return dict(zip(results, self.relevance(query, [r.titled_text for r in results]), strict=True))
+        return {result: result.scores.get("rerank", -math.inf) for result in results}
 
     def _scorers_for(self, query: str) -> HopScorers:
         reranker = self.relevance.reranker

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from realm_cli.evaluation.questions import Question
 from realm_cli.reasoning.fitted import Fitted
 from realm_cli.reasoning.signals.confidence import is_flat
+from realm_cli.reasoning.signals.proxy import Proxy
 from realm_cli.tuning.bandit import train_policy
 from realm_cli.tuning.descent import fit_logistic
 from realm_cli.tuning.labels import LabelledStep, label_steps
@@ -32,8 +33,6 @@ def study(roller: Roller, question: Question) -> Lesson:
 def learn(lessons: Sequence[Lesson], prior: Fitted, embedder: str) -> Fitted:
     steps = [step for lesson in lessons for step in lesson.steps]
     branches = [branch for lesson in lessons for branch in lesson.branches]
-    if not branches:
-        return prior
     is_enough = len(steps) >= _STEPS_FOR_A_PROXY
     proxy = train_proxy(steps, embedder) if is_enough else prior.proxy
     asks = not is_flat([(step.signals.get("confidence"), step.signals.get("support", 1.0)) for step in steps])
@@ -44,6 +43,11 @@ def learn(lessons: Sequence[Lesson], prior: Fitted, embedder: str) -> Fitted:
         if is_enough:
             unseen = _unseen_proxy_confidences(steps, embedder)
             rows = [row | {"proxy_confidence": value} for row, value in zip(rows, unseen, strict=True)]
+        elif (standing := proxy or Proxy.shipped()).embedder == embedder:
+            rows = [
+                row | {"proxy_confidence": standing.confidence(s.features)}
+                for row, s in zip(rows, steps, strict=True)
+            ]
     missing = fit_logistic(rows, [step.missing for step in steps], prior.missing)
     policy = train_policy(branches, missing, prior.policy)
     return replace(prior, asks_confidence=asks, missing=missing, policy=policy, proxy=proxy)

@@ -26,7 +26,7 @@ class Tuned:
         if not (file := index_directory / _FILE_NAME).is_file():
             return cls()
         try:
-            data = json.loads(file.read_bytes())
+            data = json.loads(file.read_bytes(), parse_constant=int)  # which refuses NaN
             if data["version"] > FORMAT_VERSION:
                 raise RealmError(f"{file} was written by a newer realm.", "Upgrade realm.")
             adapters = {name: QueryAdapter.from_json(each) for name, each in data["query_adapters"].items()}

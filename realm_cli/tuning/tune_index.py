@@ -1,6 +1,7 @@
 """One run of `realm tune` over an index: where the questions come from, and what is kept."""
 
 import random
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -50,7 +51,10 @@ def tune_index(
     except Timeout:
         raise RealmError("Another realm is tuning this index.", "Wait for it to finish.") from None
     with lock:
-        model = RememberingModel(model_file, settings.context, work / "tokens.sqlite")
+        try:
+            model = RememberingModel(model_file, settings.context, work / "tokens.sqlite")
+        except sqlite3.DatabaseError as error:
+            raise RealmError(f"The stored rollouts cannot be read: {error}.", f"Delete {work}.") from error
         learned = replace(settings, strategy="realm", threshold=None, without="", random_pauses=None)
         source: Iterable[Question | None] = questions or write_questions(searcher, model)
         return _tune(Roller(searcher, model, learned), source, seconds, retriever, directory, reporter)

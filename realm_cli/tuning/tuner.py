@@ -21,6 +21,7 @@ FEWEST_STUDIED, FEWEST_HELD_BACK = 4, 2
 
 _STUDY_SHARE = 0.85  # of the time; the rest is for the runs after fitting
 _HELD_BACK_ONE_IN = 3
+_MARGIN = 0.01  # of reward: a few tokens saved are no reason to change
 # Where a new model's own confidence starts from: the shipped fit has no use for it.
 _CONFIDENCE_WEIGHT, _USUAL_CONFIDENCE = -3.0, 0.8
 
@@ -34,7 +35,11 @@ class Material:
 
     @property
     def is_enough(self) -> bool:
-        return len(self.lessons) >= FEWEST_STUDIED and len(self.held_back) >= FEWEST_HELD_BACK
+        return (
+            len(self.lessons) >= FEWEST_STUDIED
+            and len(self.held_back) >= FEWEST_HELD_BACK
+            and any(lesson.branches for lesson in self.lessons)
+        )
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,9 @@ class Tuner:
             after.append(self.roller.run(before.question, fits=[fit]))
             self.reporter.progress("Comparing on held-back questions", done, len(material.held_back))
         old, new = _figures(material.held_back), _figures(after)
-        return fit, Comparison(old, new, new["f1"] >= old["f1"] and new["reward"] > old["reward"])
+        return fit, Comparison(
+            old, new, 0 < new["f1"] >= old["f1"] and new["reward"] >= old["reward"] + _MARGIN
+        )
 
     def fit_retriever(self, material: Material) -> tuple[QueryAdapter, Comparison] | None:
         """None if the rollouts gave too few searches with a sure passage to learn from."""

@@ -56,7 +56,7 @@ def test_it_compares_on_held_back_questions_keeps_only_what_is_better_and_resume
     policy = first["policy"]
     assert (
         policy["kept"]
-        is (policy["after"]["reward"] > policy["before"]["reward"])
+        is (policy["after"]["reward"] >= policy["before"]["reward"] + 0.01 and policy["after"]["f1"] > 0)
         is bool(Tuned.load(index).fits)
     )
     assert set(first["retriever"]["after"]) == {"reciprocal_rank"}
@@ -88,7 +88,13 @@ def test_a_stored_fit_decides_for_its_own_model_only(index):
 
 @pytest.mark.parametrize(
     ("content", "hint"),
-    [("{", "--reset"), ("[]", "--reset"), ('{"version": 1}', "--reset"), ('{"version": 99}', "Upgrade")],
+    [
+        ("{", "--reset"),
+        ("[]", "--reset"),
+        ('{"version": NaN}', "--reset"),
+        ('{"version": 1}', "--reset"),
+        ('{"version": 99}', "Upgrade"),
+    ],
 )
 def test_a_stored_file_that_cannot_be_read_is_named_and_left_alone(index, content, hint):
     (index / "tuned.json").write_text(content)

@@ -19,6 +19,10 @@ def office(indexed):
             "sick.md": "# Sickness\n\nStaff get 10 days of sick pay.",
             "north.md": "# North site\n\nThe north site opened in 1998.",
             "south.md": "# South site\n\nThe south site opened in 2004.",
+            "cafe.md": "# Food\n\nThe north site cafe opened in 2011.",
+            "remote.md": "# Remote work\n\nThe office is managed from Sheffield.",
+            "notice.md": "The notice period is 2 weeks.",
+            "terms.md": "The notice period is 14 days.",
             "history.md": "# History\n\nThe north site opened in 1998.",
         }
     )
@@ -34,7 +38,7 @@ def depots(indexed):
     ("question", "guess", "rival", "file"),
     [
         ("How many days of annual leave do staff get?", "25 days", "28 days", "memo.md"),
-        ("How many days of annual leave do staff get?", "28", "25", "handbook.md"),
+        ("How many days of annual leave do staff get?", "25", "28", "memo.md"),
         ("Who manages the office?", "Ann Lee", "Bo Ek", "old.md"),
     ],
 )
@@ -47,7 +51,11 @@ def test_both_sides_of_a_disagreement_are_given_and_cited(office, question, gues
 
 @pytest.mark.parametrize(
     ("question", "guess"),
-    [("When did the north site open?", "1998"), ("How many days of sick pay do staff get?", "10 days")],
+    [
+        ("When did the north site open?", "1998"),
+        ("How long is the notice period?", "2 weeks"),
+        ("How many days of sick pay do staff get?", "10 days"),
+    ],
 )
 def test_a_like_sentence_about_another_thing_is_no_disagreement(office, question, guess):
     assert run_with(office, ScriptedModel("", guess), question)[-1].answer == guess
@@ -68,3 +76,10 @@ def test_a_total_must_add_up(depots, guess, status):
     assert (len(answer.citations), "may be partial" in answer.answer) == (
         (9, True) if answer.answer else (0, False)
     )
+
+
+def test_one_addend_given_as_the_total_is_at_least_called_partial(depots):
+    answer = run_with(
+        depots, ScriptedModel("", "107 crates"), "How many crates do the depots store in total?"
+    )[-1]
+    assert "may be partial" in answer.answer

@@ -1,5 +1,6 @@
 import pytest
 
+from realm_cli.api import Realm
 from realm_cli.errors import RealmError
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Retrieved, Step, Wrote
@@ -99,3 +100,9 @@ def test_none_sees_no_document(realm):
     answer = run_with(realm(), model, "What is the capital of Australia?", strategy="none")[-1]
     assert (answer.answer, answer.citations, answer.searches) == ("Canberra", [], 0)
     assert "<retrieved>" not in model.prompts[-1]
+
+
+def test_a_pause_brings_evidence_under_treehop_too(folder):
+    realm = Realm(folder._directory, hops=0, hop_method="treehop")
+    model = ScriptedModel("Where is the desk of Nadia Okoro? -> Paris\n Brindle\n", "Brindle")
+    assert run_with(realm, model, QUESTION)[-1].retrievals == 2

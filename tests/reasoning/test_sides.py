@@ -13,6 +13,8 @@ from tests.scripted import ScriptedModel, run_with
         ("which is older, the pier or the lighthouse", ("pier", "lighthouse")),
         ("Is spool_cap or keep_span larger?", ("spool_cap", "keep_span")),
         ("Who directed the film with Ann Lee and Bo Ek?", None),
+        ("Under the policy, who approves claims of £500 or more?", None),
+        ("Who is the first aider, Ann Lee or Bo Ek?", None),
         ("Was it built in 1950 or later?", None),
     ],
 )

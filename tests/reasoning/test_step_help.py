@@ -57,6 +57,9 @@ def winner(question, *steps):
         ("less", "1 day", "2.5 days", "Ann Lee"),
         ("more", "2 GB", "512 MB", "Ann Lee"),
         ("longer", "90 minutes", "two hours", "Bo Ek"),
+        ("more cheaply", "£30", "£50", None),
+        ("more often", "5 minutes", "60 minutes", None),
+        ("ranked higher", "1st", "4th", None),
         ("more", "£5", "$7", None),
         ("longer", "1904", "1952", None),
     ],
@@ -69,16 +72,16 @@ def test_dates_and_amounts_are_compared_only_when_that_is_safe(word, ann, bo, ex
 @pytest.mark.parametrize(
     ("asked", "ann", "bo", "verdict"),
     [
-        ("Which country is {} from?", "Peru", "Chile", "no"),
+        ("Which country is {} from?", "Peru", "Chile", ""),  # left to the model
         ("Which country is {} from?", "Peru", "Peru", "yes"),
-        ("Which country is {} from?", "Peru", "Peruvian", None),
+        ("Which country is {} from?", "USA", "United States", ""),
         ("Who trained {}?", "Cy Roe", "Di Fay", None),
     ],
 )
 def test_sameness_is_settled_only_for_the_respect_asked_about(asked, ann, bo, verdict):
     claims = [Claim("", asked.format(name), (value,)) for name, value in (("Ann Lee", ann), ("Bo Ek", bo))]
     step = comparison_step("Are Ann Lee and Bo Ek from the same country?", claims)
-    assert (step and step.rpartition("-> ")[2]) == verdict
+    assert (step and step.rpartition("->")[2].strip()) == verdict
 
 
 def test_a_value_is_traced_back_to_its_side_of_the_question():

@@ -15,6 +15,7 @@ def papers(indexed):
         {
             "Lease Terms.md": "\n\n".join(CLAUSES),
             "memo.txt": "The roof leaks above the hall. Repairs start in May.",
+            "a/memo.txt": "Alpha wrote this.",
             "a/notes.md": "Alpha has a red door.",
             "b/notes.md": "Beta has a blue door.",
         }
@@ -23,7 +24,7 @@ def papers(indexed):
 
 def test_a_long_file_is_read_whole_and_in_order(papers):
     model = ScriptedModel("", f"{CLAUSES[0]} {CLAUSES[299]} It was signed by Ada Byron.", context_size=2048)
-    answer = run_with(papers, model, "Summarise lease terms.md")[-1]
+    answer = run_with(papers, model, "Summarise the lease terms")[-1]
     read = "".join(model.prompts)
     places = [read.index(clause) for clause in CLAUSES]
     assert places == sorted(places) and len(answer.steps) > 2 and answer.searches == 0
@@ -35,8 +36,8 @@ def test_a_long_file_is_read_whole_and_in_order(papers):
     ("question", "paths"),
     [
         ("Summarize MEMO.TXT.", []),
-        ("please give me a short summary of the memo", []),
-        ("Summarise this file", ["memo.txt"]),
+        ("please give me a summary of ./memo.txt in two sentences", []),
+        ("Summarise this file", ["/memo.txt"]),
     ],
 )
 def test_the_ways_to_name_a_file(papers, question, paths):
@@ -48,6 +49,11 @@ def test_a_subject_is_searched_for_as_usual(papers):
     assert run_with(papers, ScriptedModel("", "The roof leaks."), "Summarise the state of the roof")[
         -1
     ].searches
+
+
+def test_a_file_that_is_not_indexed_is_named(papers):
+    with pytest.raises(RealmError, match=r"called mmeo\.txt"):
+        run_with(papers, ScriptedModel(""), "Summarise mmeo.txt")
 
 
 def test_a_name_that_two_files_have_needs_its_folder(papers):

@@ -115,7 +115,10 @@ def test_tags_in_a_document_or_question_stay_text(indexed, template):
 def test_real_thoughts_are_cut_into_steps_without_losing_a_word(realm, qwen, shared):
     with gzip.open(shared / "data" / "reasoning-traces.jsonl.gz", "rt", encoding="utf-8") as lines:
         traces = [json.loads(line) for line in lines]
-    configured, whole = realm(max_thinking=50_000, max_pauses=1), 0
+    configured, whole = (
+        realm(max_thinking=50_000, max_pauses=1, without="confidence entity_entropy lookahead"),
+        0,
+    )
     for trace in traces:
         model = ScriptedModel(trace["thinking"] + "\n</think>", "x", template=qwen, context_size=60_000)
         events = run_with(configured, model, trace["question"], keep_trace=False)
@@ -134,5 +137,5 @@ def test_real_thoughts_are_cut_into_steps_without_losing_a_word(realm, qwen, sha
 def test_a_long_thought_never_overflows_the_context(realm, qwen, context):
     script = "".join(f"Perhaps Person{n} Name{n} sits in room {n}.\n\n" for n in range(400))
     model = ScriptedModel(script, "Brindle", template=qwen, query="desk", context_size=context)
-    run_with(realm(max_thinking=50_000), model, QUESTION)
+    run_with(realm(max_thinking=50_000, without="lookahead"), model, QUESTION)
     assert model.prompts[-1].endswith(f"{QUESTION}\n</think>\n\nAnswer:")

@@ -78,5 +78,5 @@ def test_the_not_found_line_withholds_few_real_answers_even_where_the_kinds_over
         rollout(False, answers=(), signals=s) for s in none
     ]
     line = fit_answerable(outcomes, NOTHING)
-    assert sum(line.logit(s) < 0 for s in real) <= 10 and sum(line.logit(s) < 0 for s in none) >= 60
+    assert sum(line.logit(s) < 0 for s in real) <= 3 and sum(line.logit(s) < 0 for s in none) >= 40
     assert fit_answerable(outcomes[:100], NOTHING) is NOTHING

@@ -12,7 +12,7 @@ from realm_cli.reasoning.support import find_backing
 
 
 def measure(run: Run, stepper: Stepper, claim: Claim, *, may_pause: bool) -> Signals:
-    """A step that cannot pause anyway is spared what costs tokens."""
+    """A step that cannot pause anyway is spared what costs tokens or a search."""
     signals: Signals = {}
     if run.measures("entity_entropy"):
         signals |= entity_signals(run, claim)
@@ -20,7 +20,7 @@ def measure(run: Run, stepper: Stepper, claim: Claim, *, may_pause: bool) -> Sig
         signals["support"] = find_backing(run, claim).support
     if run.measures("coverage"):
         signals |= coverage_signals(run)
-    if run.measures("lookahead") and not claim.settled:
+    if run.measures("lookahead") and may_pause:
         signals["lookahead"] = lookahead(run, claim)
     if run.measures("confidence") and may_pause:
         signals = _confidence(run, stepper, claim, signals) | signals
