@@ -55,11 +55,12 @@ def explanations(data: Path, roller: Roller, limit: int) -> None:
 
 def main() -> None:
     parser = data_parser(__doc__)
+    parser.add_argument("--manual", type=int, default=60, help="how many of the manual's questions")
     parser.add_argument("--squad", type=int, default=60, help="how many of SQuAD's answerable questions")
     parser.add_argument("--explain", type=int, default=20, help="how many explanations")
     options = parser.parse_args()
     manual, questions = load(options.data, "postgres", "dev")
-    facts("The manual", manual, questions)
+    facts("The manual", manual, questions[: options.manual])
     roller, questions = load(options.data, "squad2", "dev", lambda each: bool(each["answers"]))
     facts("SQuAD", roller, questions[: options.squad])
     explanations(options.data, manual, options.explain)

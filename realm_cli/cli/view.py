@@ -49,14 +49,13 @@ class RunView:
         self._out.print(
             styled(f"  {'⏸' if step.paused else '·'} {step.text}", "bold yellow" if step.paused else "")
         )
-        score = ""
-        if step.uncertainty is not None:
-            score = f"uncertainty {step.uncertainty:.2f} ({_listed(step.signals)}) · "
         if self._detailed:
             verdict = "paused" if step.paused else "went on"
-            self._aside(f"{score}{verdict}: {step.decision} · {_cost(step.tokens, step.seconds)}")
+            self._aside(f"{verdict}: {step.decision} · {_cost(step.tokens, step.seconds)}")
         elif step.paused:
-            self._aside(f"{score}paused: {step.decision}", "yellow")
+            self._aside(f"paused: {step.decision.partition(';')[0]}", "yellow")
+        if step.uncertainty is not None and (self._detailed or step.paused):
+            self._aside(f"uncertainty {step.uncertainty:.2f} ({_listed(step.signals)})")
         if step.query:
             self._aside(f"search: {step.query}", "yellow")
 

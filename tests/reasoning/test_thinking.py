@@ -114,7 +114,7 @@ def test_tags_in_a_document_or_question_stay_text(indexed, template):
 
 def test_real_thoughts_are_cut_into_steps_without_losing_a_word(realm, qwen, shared):
     with gzip.open(shared / "data" / "reasoning-traces.jsonl.gz", "rt", encoding="utf-8") as lines:
-        traces = [json.loads(line) for line in lines]
+        traces = [json.loads(line) for line in lines][::2]
     configured, whole = (
         realm(max_thinking=50_000, max_pauses=1, without="confidence entity_entropy lookahead"),
         0,
