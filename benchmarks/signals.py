@@ -75,7 +75,9 @@ def with_interval(scores: list[float], labels: list[bool], questions: list[int])
     draws = [
         np.concatenate([groups[at] for at in lot.integers(len(groups), size=len(groups))]) for _ in range(500)
     ]
-    low, high = np.percentile([auroc(values[draw], truth[draw]) for draw in draws], [2.5, 97.5])
+    low, high = np.percentile(
+        [auroc(values[draw], truth[draw]) for draw in draws if len(set(truth[draw])) > 1], [2.5, 97.5]
+    )
     return f"{auroc(values, truth):.2f} [{low:.2f}, {high:.2f}]"
 
 

@@ -10,7 +10,7 @@ Signals = dict[str, float]
 
 DEFAULT_THRESHOLD = 0.5
 CLEARLY_UNSUPPORTED = 0.35
-PROMISING = 0.3  # the look-ahead from which a search for an unsupported step was seen to pay
+PROMISING = 0.3  # the look-ahead from which a search for an unsupported step paid on train
 
 # For a model that nothing was fitted to. A signal that falls as doubt rises has a minus sign.
 _WEIGHTS = {
