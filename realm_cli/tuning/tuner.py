@@ -19,6 +19,7 @@ from realm_cli.tuning.rollouts import Roller, Rollout
 
 FEWEST_STUDIED, FEWEST_HELD_BACK = 4, 2
 
+_GATHERING = "Trying questions (seconds)"
 _STUDY_SHARE = 0.85  # of the time; the rest is for the runs after fitting
 _HELD_BACK_ONE_IN = 3
 _MARGIN = 0.01  # of reward: a few tokens saved are no reason to change
@@ -59,12 +60,10 @@ class Tuner:
         """None stands for work that gave no question. A question that has been begun is finished."""
         material, began, budget = Material(), time.monotonic(), _STUDY_SHARE * seconds
         for question in questions:
-            self.reporter.progress(
-                "Trying questions (seconds)", int(time.monotonic() - began), int(budget) + 1
-            )
-            if time.monotonic() - began >= budget:
+            if (spent := time.monotonic() - began) >= budget:
                 material.ran_out_of_time = True
                 break
+            self.reporter.progress(_GATHERING, int(spent), int(budget) + 1)
             self.roller.searcher.relevance.judged.clear()
             if question and (len(material.lessons) + len(material.held_back) + 1) % _HELD_BACK_ONE_IN == 0:
                 material.held_back.append(self.roller.run(question, fits=self.fits))
@@ -73,7 +72,7 @@ class Tuner:
                 material.outcomes.append(self.roller.run(question, fits=self.fits))
                 if len(material.lessons) % 2:
                     material.outcomes += ask_without_sources(self.roller, question, self.fits)
-        self.reporter.progress("Trying questions (seconds)", int(budget) + 1, int(budget) + 1)
+        self.reporter.progress(_GATHERING, int(budget) + 1, int(budget) + 1)
         return material
 
     def fit(self, material: Material) -> tuple[Fitted, Comparison]:
