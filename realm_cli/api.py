@@ -65,7 +65,6 @@ class Realm:
         query = checked_query(query, "query")
         if k < 1:
             raise RealmError(f"k is {k}.", "It must be 1 or more.")
-        self._searcher.relevance.judged.clear()
         results = self._searcher.search(
             query, k, hops=hops, scope=Scope.of(paths, types), reasoning=reasoning
         )
@@ -150,7 +149,6 @@ class Realm:
         # A missing index is reported before a model is fetched, and the encoders load beside the model.
         self._index.require_embedder(self.settings.embedder)
         loading, searcher = self._loading, self._searcher
-        searcher.relevance.judged.clear()
         fits = [*self._tuned.fits, Fitted.shipped()]
         record = ConfidenceRecord(stored.confidence_file(self._directory, loading.name))
         return Run(question, loading, searcher, self.settings, scope, always_answer, fits, record)

@@ -1,6 +1,7 @@
 """The `realm` command. Each subcommand imports what it needs when it runs, so that --help stays quick."""
 
 import io
+import os
 import sys
 
 import typer
@@ -28,6 +29,8 @@ app.add_typer(models.app, name="models")
 
 
 def run() -> None:
+    # realm's matrices are small, and idle BLAS threads would spin on the cores that llama.cpp needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # documents hold letters that a pipe's encoding may lack
     if "--json" not in sys.argv:

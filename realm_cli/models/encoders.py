@@ -96,19 +96,19 @@ class Reranker(_Encoder):
 
 
 def load_embedder(name: str, reporter: Reporter) -> Embedder:
-    return Embedder(name, _exported(name, "embedder", reporter))
+    return Embedder(name, exported(name, "embedder", reporter))
 
 
 def load_reranker(name: str, reporter: Reporter) -> Reranker | None:
-    return None if name == NO_RERANKER else Reranker(name, _exported(name, "reranker", reporter))
+    return None if name == NO_RERANKER else Reranker(name, exported(name, "reranker", reporter))
 
 
 def prepare_reranker(name: str, reporter: Reporter) -> None:
     if name != NO_RERANKER:
-        _exported(name, "reranker", reporter)
+        exported(name, "reranker", reporter)
 
 
-def _exported(name: str, role: Role, reporter: Reporter) -> Path:
+def exported(name: str, role: Role, reporter: Reporter) -> Path:
     identity = os.fsencode(Path(name).resolve() if Path(name).is_dir() else name)
     label = re.sub(r"[^\w.-]+", "-", name)[-60:].strip("-.")
     key = f"{role}-{label}-{hashlib.sha256(identity).hexdigest()[:8]}-v{_EXPORT_VERSION}"

@@ -1,13 +1,12 @@
 """The search before the first step. No model knows a private folder."""
 
-import math
 from collections.abc import Generator
 
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.intent import wants_everything, without_command
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.compression import Excerpt
-from realm_cli.retrieval.result import Result
+from realm_cli.retrieval.result import Hop, Result
 from realm_cli.retrieval.words import stems
 
 LIKELY = 0.15  # a result's score
@@ -18,7 +17,7 @@ _GATHERED = 24
 _GATHERED_GAP = 6.0  # logits below the best passage, within which one may hold an item of a list
 # Tokens of evidence.
 _BUDGET = 300
-_EXPLANATION_BUDGET = 640
+_EXPLANATION_BUDGET = 1000
 _GATHERED_BUDGET = 800  # on top of those
 
 
@@ -28,8 +27,12 @@ def look(run: Run) -> None:
 
 
 def first_evidence(run: Run) -> Generator[Event, None, list[Excerpt]]:
-    budget = _EXPLANATION_BUDGET if run.explains else _BUDGET
-    excerpts = run.compress(run.question, _worth_reading(run.first_look[:_PASSAGES], run.explains), budget)
+    results = run.first_look[:_PASSAGES]
+    if run.explains:
+        excerpts = _unbroken(run, results)
+    else:  # a passage that is probably not needed costs time and misleads; a pause can still fetch it
+        likely = [result for result in results[_ALWAYS_READ:] if result.score >= LIKELY]
+        excerpts = run.compress(run.question, results[:_ALWAYS_READ] + likely, _BUDGET)
     if wants_everything(run.question):
         excerpts += _gathered(run, [excerpt.result for excerpt in excerpts])
     return (yield from run.deliver(run.question, run.first_look, excerpts))
@@ -50,10 +53,26 @@ def _gathered(run: Run, taken: list[Result]) -> list[Excerpt]:
     ]
 
 
-def _worth_reading(results: list[Result], explains: bool) -> list[Result]:
-    """A passage that is probably not needed costs time and misleads; a pause can still fetch it."""
-    if explains:  # it takes in whatever is on the subject, and so must not be given anything that is not
-        return results[:1] + [
-            r for r in results[1:] if r.score >= LIKELY or r.scores.get("rerank", -math.inf) > 0
-        ]
-    return results[:_ALWAYS_READ] + [result for result in results[_ALWAYS_READ:] if result.score >= LIKELY]
+def _unbroken(run: Run, results: list[Result]) -> list[Excerpt]:
+    """Whole passages, and the one after the best: a procedure or an argument does not survive cutting."""
+    logits = run.searcher.direct_logits(run.question, results)
+    # An explanation takes in whatever is on the subject, and so must not be given anything that is not.
+    others = [result for result in results[1:] if result.score >= LIKELY or logits[result] > 0]
+    chosen = results[:1]
+    if chosen and (sequel := _sequel(run, results[0])):
+        chosen.append(sequel)
+        others = [result for result in others if result.stored.id != sequel.stored.id]
+    excerpts, budget = [], _EXPLANATION_BUDGET
+    for excerpt in map(Excerpt.whole, chosen + others):
+        if (budget := budget - run.model.count(excerpt.text)) >= 0 or not excerpts:
+            excerpts.append(excerpt)
+    return excerpts
+
+
+def _sequel(run: Run, result: Result) -> Result | None:
+    """The next passage under the same heading."""
+    stored = result.stored
+    following = run.searcher.index.passages_of(stored.file_id)[stored.ordinal + 1 :][:1]
+    if not following or following[0].passage.heading != stored.passage.heading:
+        return None
+    return Result(following[0], result.score, hop=Hop(result, "next", offset=len(result.text) - 1))

@@ -5,10 +5,14 @@ import re
 _MEASURES = "many|much|long|old|far|tall|high|big|large|wide|deep|often|soon|fast|heavy"
 _OPENING = r"(?:^|[.?!,:] +)(?:please |can you |could you )?"
 _LIST = r"list(?! price)|(?:name|give(?: me)?|show(?: me)?|what are|who are|which are) (?:all|every)"
-_SUMMARY = r"summari[sz]e|sum up|outline|(?:give (?:me )?|write )?(?:an? (?:\w+ )?)?(?:summary|overview) of"
+_SUMMARY = (
+    r"summari[sz]e|sum up|outline|(?:give (?:me )?|write )?(?:an? (?:\w+ )?)?(?:summary|overview) of"
+    r"|what are the (?:main|key) \w+ (?:of|in)"
+)
+_OPTIONS = r"(?:which|what) (?:\w+ )?\w+[^\Wsu]s (?:can|could|should) (?:i|we|you)"
 _EXPLANATION = re.compile(
     rf"{_OPENING}(?:how\b(?! (?:{_MEASURES})\b)|(?:why|explain|describe|compare|tell me about"
-    rf"|{_LIST}|{_SUMMARY}|what caused|what does \S+ (?:do|mean)"
+    rf"|{_LIST}|{_SUMMARY}|{_OPTIONS}|what caused|what does \S+ (?:do|mean)"
     r"|what happen(?:s|ed)|what(?:'s| is| are) the (?:differences?|steps|reasons|options|ways))\b)",
     re.IGNORECASE,
 )

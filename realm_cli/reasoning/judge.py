@@ -5,14 +5,12 @@ from collections.abc import Generator
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.pauses import Search, search_for
 from realm_cli.reasoning.policy import (
-    DEFAULT_THRESHOLD,
-    PROMISING,
     Decision,
-    LearnedPolicy,
     Policy,
     RandomPolicy,
-    Signals,
     ThresholdPolicy,
+    default_policy,
+    is_promising,
 )
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.signals.consistency import consistency
@@ -28,9 +26,13 @@ def judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, Se
         hindrance = "it was answered again after a pause"
     elif len(queries) >= run.settings.max_pauses:
         hindrance = "no pauses are left"
-    policy, signals = _policy(run), measure(run, stepper, claim, may_pause=not hindrance)
+    chosen = _chosen_policy(run)
+    policy = chosen or default_policy(run.fitted)
+    signals = measure(run, stepper, claim, may_pause=not hindrance)
     decision = policy.decide(signals, len(run.steps))
-    if decision.pause and queries and _has_nothing_to_find(run, claim, signals):
+    is_musing = claim.is_paragraph and not claim.admits_gap
+    # A free thought muses on much that no folder holds. After one pause, another needs some promise.
+    if decision.pause and queries and is_musing and not chosen and not is_promising(signals):
         decision = Decision(decision.uncertainty, None, "the look-ahead found nothing more on it")
     samples = decision.borderline and not hindrance and run.measures("consistency")
     if samples and (agreement := consistency(run, stepper, claim)) is not None:
@@ -53,21 +55,10 @@ def judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, Se
     return search
 
 
-def _has_nothing_to_find(run: Run, claim: Claim, signals: Signals) -> bool:
-    """A free thought muses on much that no folder holds. After one pause, another needs some promise."""
-    is_musing = claim.is_paragraph and not claim.admits_gap
-    is_default = not run.policy and run.settings.threshold is None and run.settings.random_pauses is None
-    return is_musing and is_default and signals.get("lookahead", 1.0) < PROMISING
-
-
-def _policy(run: Run) -> Policy:
+def _chosen_policy(run: Run) -> Policy | None:
     settings = run.settings
     if run.policy:
         return run.policy
     if settings.random_pauses is not None:
         return RandomPolicy(settings.random_pauses, run.question, run.fitted)
-    if run.fitted and settings.threshold is None:
-        return LearnedPolicy(run.fitted)
-    return ThresholdPolicy(
-        DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold, run.fitted
-    )
+    return None if settings.threshold is None else ThresholdPolicy(settings.threshold, run.fitted)

@@ -10,7 +10,8 @@ Signals = dict[str, float]
 
 DEFAULT_THRESHOLD = 0.5
 CLEARLY_UNSUPPORTED = 0.35
-PROMISING = 0.3  # the look-ahead from which a search for an unsupported step paid on train
+
+_PROMISING = 0.3  # the look-ahead from which a search for an unsupported step paid on train
 
 # For a model that nothing was fitted to. A signal that falls as doubt rises has a minus sign.
 _WEIGHTS = {
@@ -45,6 +46,14 @@ class Decision:
 
 class Policy(Protocol):
     def decide(self, signals: Signals, step: int) -> Decision: ...
+
+
+def default_policy(fitted: Fitted | None) -> Policy:
+    return LearnedPolicy(fitted) if fitted else ThresholdPolicy(DEFAULT_THRESHOLD, None)
+
+
+def is_promising(signals: Signals) -> bool:
+    return signals.get("lookahead", 1.0) >= _PROMISING
 
 
 def uncertainty_of(signals: Signals, fitted: Fitted | None) -> float | None:
@@ -92,7 +101,7 @@ class LearnedPolicy:
         uncertainty = context["uncertainty"]
         if chance >= 0.5:
             return Decision(uncertainty, self.pause(signals), "a search pays at such a step", borderline)
-        if signals.get("support", 1) < CLEARLY_UNSUPPORTED and signals.get("lookahead", 1) >= PROMISING:
+        if signals.get("support", 1) < CLEARLY_UNSUPPORTED and is_promising(signals):
             return Decision(uncertainty, Pause(), _UNBACKED)
         return Decision(uncertainty, None, "a search seldom pays at such a step", borderline)
 

@@ -81,7 +81,11 @@ class Run:
 
     def room(self) -> int:
         """Tokens that may be spent and still leave enough to restate the question and answer it."""
-        return self.model.room() - self.model.count(self.question) - self.answer_tokens - _FINAL_READ_WORDING
+        return self.model.room() - self._final_read_tokens
+
+    @cached_property
+    def _final_read_tokens(self) -> int:
+        return self.model.count(self.question) + self.answer_tokens + _FINAL_READ_WORDING
 
     def require_room(self) -> None:
         if self.room() < 0:

@@ -39,7 +39,7 @@ def best_sentence(excerpts: Sequence[Excerpt], statement: str, about: str) -> Ex
         held = terms(sentence.sentences[0])
         return len(new & held), len(asked & held)
 
-    return max(_sentences(excerpts), key=fit)
+    return max((sentence for excerpt in excerpts for sentence in excerpt.split()), key=fit)
 
 
 def leading_to(run: Run, sentence: Excerpt) -> list[Excerpt]:
@@ -48,7 +48,8 @@ def leading_to(run: Run, sentence: Excerpt) -> list[Excerpt]:
     own = terms(sentence.text) - asked
     names = [terms(name) - asked for name in names_in(sentence.text)]
     leads = []
-    for other in _sentences([e for e in run.evidence if e.result.stored.id != sentence.result.stored.id]):
+    others = [excerpt for excerpt in run.evidence if excerpt.result.stored.id != sentence.result.stored.id]
+    for other in (other for excerpt in others for other in excerpt.split()):
         shared = own & terms(other.text)
         if len(shared) >= _LINKING_WORDS or any(name and name <= shared for name in names):
             leads.append(other)
@@ -88,7 +89,3 @@ def _backing_of_paragraph(run: Run, claim: Claim) -> Backing:
     found = [holder for holder in holders if holder]
     # Squared, since a step with one name from the evidence and one made up is not half right.
     return Backing((len(found) / len(holders)) ** 2, tuple(dict.fromkeys(found)))
-
-
-def _sentences(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    return [Excerpt(excerpt.result, (span,)) for excerpt in excerpts for span in excerpt.spans]

@@ -18,7 +18,7 @@ def addends(total: str, evidence: Sequence[Excerpt]) -> list[Excerpt]:
     """The sentences whose amounts of one kind (a currency, unit or column) add up to it; or none."""
     wanted = [_value(match) for match in _AMOUNT.finditer(total.rpartition("=")[2])]
     kinds: dict[tuple[int, str], list[tuple[float, Excerpt]]] = defaultdict(list)
-    sentences = {(e.result.stored.id, span): Excerpt(e.result, (span,)) for e in evidence for span in e.spans}
+    sentences = {(s.result.stored.id, s.spans): s for excerpt in evidence for s in excerpt.split()}
     for sentence in sentences.values():
         for match in _AMOUNT.finditer(sentence.sentences[0]):
             for side in (1, 3):

@@ -39,6 +39,10 @@ class Excerpt:
     def sentences(self) -> list[str]:
         return [self.result.text[start:end] for start, end in self.spans]
 
+    def split(self) -> list["Excerpt"]:
+        """One for each sentence."""
+        return [Excerpt(self.result, (span,)) for span in self.spans]
+
     @property
     def text(self) -> str:
         """On one line, after its title."""

@@ -31,7 +31,8 @@ class Prefetcher:
         self._asked: dict[str, Whereabouts] = {}
 
     def prefetch(self, entities: Iterable[str]) -> None:
-        fresh = [key for key in dict.fromkeys(map(fold, entities)) if key not in self._ahead | self._asked]
+        known = self._ahead.keys() | self._asked.keys()
+        fresh = [key for key in dict.fromkeys(map(fold, entities)) if key not in known]
         self._ahead |= {key: _WORKER.submit(self._look_up, key) for key in fresh[:_MOST_AT_ONCE]}
 
     def whereabouts(self, entity: str) -> Whereabouts:

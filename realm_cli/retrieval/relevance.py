@@ -12,6 +12,7 @@ from realm_cli.retrieval.words import is_mostly_latin, share_held, stems
 # The stand-ins' ranges, and the logits that they are spread over.
 _OVERLAP = ((0.0, 1.0), (-6.0, 10.0))
 _COSINE = ((0.1, 0.7), (-10.0, 10.0))
+_MOST_REMEMBERED = 5000
 
 
 def can_read(encoder: Embedder | Reranker, query: str) -> bool:
@@ -23,10 +24,12 @@ def can_read(encoder: Embedder | Reranker, query: str) -> bool:
 class Relevance:
     embedder: Embedder
     reranker: Reranker | None
-    # One question judges the same pair many times over. Whoever starts on a new one empties this.
+    # One question judges the same pair many times over.
     judged: dict[tuple[str, str], float] = field(default_factory=dict)
 
     def __call__(self, query: str, texts: Sequence[str]) -> list[float]:
+        if len(self.judged) > _MOST_REMEMBERED:
+            self.judged.clear()
         if new := [text for text in dict.fromkeys(texts) if (query, text) not in self.judged]:
             self.judged.update(zip([(query, text) for text in new], self._judge(query, new), strict=True))
         return [self.judged[query, text] for text in texts]

@@ -10,7 +10,7 @@ from realm_cli.store.index import StoredPassage
 @dataclass(frozen=True)
 class Hop:
     source: "Result"
-    kind: str  # "link", "name", "identifier", "number", "title", "term" or "treehop"
+    kind: str  # "link", "name", "identifier", "number", "title", "term", "treehop" or "next"
     text: str = ""  # what the source mentions
     offset: int = 0  # where its text mentions it
 

@@ -1,9 +1,11 @@
 """Reading files, embedding what is new in them, and committing them a batch at a time."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,10 +20,13 @@ from realm_cli.store.records import FileRecord, storable, store_file, vector_dig
 from realm_cli.store.stamps import NO_STAMP, file_digest, file_stamp
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from realm_cli.documents.isolated import IsolatedReader
     from realm_cli.models.encoders import Embedder
 
 _BATCH = 128  # passages: enough to keep the cores busy, and about a second's work to lose
+_Batch = list[tuple[Folder, FileRecord, list[Passage]]]
 _Result = TypeVar("_Result")
 
 
@@ -39,17 +44,32 @@ class Ingester(ExitStack):
         self.skipped: dict[Path, str] = {}
 
     def ingest(self, files: Sequence[tuple[Folder, FileRecord]]) -> None:
-        batch: list[tuple[Folder, FileRecord, list[Passage]]] = []
+        """While one batch is embedded, the one before is stored and the one after is read."""
+        background = ThreadPoolExecutor(1, "embed")
+        self.callback(background.shutdown, wait=False)
+        previous: _Batch = []
+        under_way: tuple[list[bytes], Future[np.ndarray]] | None = None
+        for batch in chain(self._read_batches(files), [[]]):
+            if under_way:
+                self._store_vectors(under_way[0], under_way[1].result())
+            self._embed(previous)  # what is left of a long file
+            under_way = None
+            if new := dict(islice(self._unembedded(batch).items(), 2 * _BATCH)):
+                under_way = list(new), background.submit(self._embedder.embed_passages, list(new.values()))
+            with transaction(self._connection):  # a file is replaced whole or not at all
+                for entry in previous:
+                    store_file(self._connection, *entry)
+            previous = batch
+
+    def _read_batches(self, files: Sequence[tuple[Folder, FileRecord]]) -> Iterator[_Batch]:
+        batch: _Batch = []
         waiting = 0
         for done, (folder, old) in enumerate(files, start=1):
             new, passages = self._read(folder.base / old.relative, old)
             batch.append((folder, new, passages))
             waiting += len(passages) or 1
             if waiting >= _BATCH or done == len(files):
-                self._embed([passage for *_, passages in batch for passage in passages], old.relative)
-                with transaction(self._connection):  # a file is replaced whole or not at all
-                    for entry in batch:
-                        store_file(self._connection, *entry)
+                yield batch
                 batch, waiting = [], 0
             self._reporter.progress("Indexing files", done, len(files))
 
@@ -73,21 +93,29 @@ class Ingester(ExitStack):
         self.added += not old.is_indexed
         return new, passages
 
-    def _embed(self, passages: Sequence[Passage], last_file: str) -> None:
-        """Vectors are committed as they come, so that a stopped run resumes within a long file."""
-        texts = {vector_digest(passage): passage.titled_text for passage in passages}
+    def _unembedded(self, batch: _Batch) -> dict[bytes, str]:
+        texts = {vector_digest(p): storable(p.titled_text) for *_, passages in batch for p in passages}
         query = "SELECT 1 FROM vectors WHERE digest = ?"
-        new = [digest for digest in texts if not self._connection.execute(query, (digest,)).fetchone()]
-        for start in range(0, len(new), 2 * _BATCH):
-            from realm_cli.store.vectors import store_vectors
+        return {
+            key: text for key, text in texts.items() if not self._connection.execute(query, (key,)).fetchone()
+        }
 
+    def _embed(self, batch: _Batch) -> None:
+        """Vectors are committed as they come, so that a stopped run resumes within a long file."""
+        texts = self._unembedded(batch)
+        new = list(texts)
+        for start in range(0, len(new), 2 * _BATCH):
             digests = new[start : start + 2 * _BATCH]
-            vectors = self._embedder.embed_passages([storable(texts[digest]) for digest in digests])
-            with transaction(self._connection):
-                store_vectors(self._connection, digests, vectors)
-                write_meta(self._connection, "needs_pruning", "yes")  # their file may never be committed
+            self._store_vectors(digests, self._embedder.embed_passages([texts[key] for key in digests]))
             if len(new) > 8 * _BATCH:
-                self._reporter.progress(f"Embedding {last_file}", start + len(digests), len(new))
+                self._reporter.progress(f"Embedding {batch[-1][1].relative}", start + len(digests), len(new))
+
+    def _store_vectors(self, digests: list[bytes], vectors: "np.ndarray") -> None:
+        from realm_cli.store.vectors import store_vectors
+
+        with transaction(self._connection):
+            store_vectors(self._connection, digests, vectors)
+            write_meta(self._connection, "needs_pruning", "yes")  # their file may never be committed
 
     @cached_property
     def _embedder(self) -> "Embedder":

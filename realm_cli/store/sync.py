@@ -155,9 +155,9 @@ def _record_folders(connection: sqlite3.Connection, directory: Path, wanted: Fol
 
 
 def _load_embedder(name: str, reporter: Reporter) -> "Embedder":
-    from realm_cli.models.encoders import load_embedder
+    from realm_cli.models.bulk_embedder import BulkEmbedder
 
-    return load_embedder(name, reporter)
+    return BulkEmbedder(name, reporter)
 
 
 def _prepare_reranker(

@@ -74,7 +74,12 @@ class Roller:
     model: LanguageModel
     settings: Settings
 
-    def run(
+    def run(self, question: Question, **options: Any) -> Rollout:
+        """Takes the options of `new_run`."""
+        run = self.new_run(question, **options)
+        return Rollout(question, list(strategy_named(run.settings.strategy)(run)))
+
+    def new_run(
         self,
         question: Question,
         *,
@@ -83,21 +88,11 @@ class Roller:
         always_answer: bool = False,
         hidden: Sequence[str] = (),
         **changes: Any,
-    ) -> Rollout:
+    ) -> Run:
         """`hidden` files cannot be found, and `changes` are to the settings."""
         text, settings = checked_query(question.text, "question"), replace(self.settings, **changes)
-        scope = Scope(hidden=hidden)
-        run = Run(
-            text,
-            Loading(self.model.name, lambda: self.model),
-            self.searcher,
-            settings,
-            scope,
-            always_answer,
-            fits,
-            policy=policy,
-        )
-        return Rollout(question, list(strategy_named(settings.strategy)(run)))
+        loading, scope = Loading(self.model.name, lambda: self.model), Scope(hidden=hidden)
+        return Run(text, loading, self.searcher, settings, scope, always_answer, fits, policy=policy)
 
     def measured(self, question: Question) -> Rollout:
         """With every signal at every step, and no pause."""

@@ -64,7 +64,6 @@ class Tuner:
                 material.ran_out_of_time = True
                 break
             self.reporter.progress(_GATHERING, int(spent), int(budget) + 1)
-            self.roller.searcher.relevance.judged.clear()
             if question and (len(material.lessons) + len(material.held_back) + 1) % _HELD_BACK_ONE_IN == 0:
                 material.held_back.append(self.roller.run(question, fits=self.fits))
             elif question:

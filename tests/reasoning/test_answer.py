@@ -159,3 +159,28 @@ def test_numbers_match_in_any_spelling(statement, text):
 )
 def test_the_kind_of_question(question, explains):
     assert wants_explanation(question) is explains
+
+
+def test_an_explanation_reads_the_best_passage_whole_and_then_its_sequel(indexed):
+    filler = " ".join(
+        f"Valve {number} of the bilge pump must be shut before you replace it." for number in range(14)
+    )
+    rest = " ".join(f"Then tighten bolt {number} by hand." for number in range(20))
+    realm = indexed({"pump.md": f"# Care\n\n{filler}\n\n{rest}\n"}, hops=0)
+    model = ScriptedModel("", "Shut valve 1.")
+    run_with(realm, model, "How do I replace the bilge pump?")
+    shown = model.prompts[-1]
+    assert filler in shown and shown.index("Valve 13") < shown.index("bolt 19")
+
+
+@pytest.mark.parametrize(
+    ("question", "explains"),
+    [
+        ("Which fuels can I use in the boat?", True),
+        ("What are the key findings of the survey?", True),
+        ("Which address should I use?", False),
+        ("What status can I give it?", False),
+    ],
+)
+def test_options_and_main_points_call_for_an_explanation(question, explains):
+    assert wants_explanation(question) is explains

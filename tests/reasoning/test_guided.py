@@ -89,7 +89,9 @@ def test_single_reads_five_whole_passages_once(realm):
 
 def test_ircot_reads_two_new_passages_after_each_of_at_most_five_steps(realm):
     script = "".join(f"What about thing {n}? -> answer\n" for n in range(9))
-    events = run_with(realm(), ScriptedModel(script, "Brindle"), QUESTION, strategy="ircot")
+    model = ScriptedModel(script, "Brindle")
+    events = run_with(realm(), model, QUESTION, strategy="ircot")
+    assert "thing 0" not in model.prompts[-1] and model.prompts[-1].count("Where does a project") == 6
     kept = [[citation.path for citation in event.kept] for event in of_kind(Retrieved, events)]
     assert [len(paths) for paths in kept] == [2, 2, 2, 2, 2, 0]  # the folder has ten passages
     assert len({path for paths in kept for path in paths}) == 10
