@@ -17,6 +17,7 @@ demo: install
 	$(BIN)/realm ask "$(QUESTION)"
 
 test: install
+	sh scripts/install-servers.sh "$(CURDIR)/.venv/servers"
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

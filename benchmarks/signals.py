@@ -11,7 +11,7 @@ from report import row
 
 from realm_cli.models.language import LanguageModel
 from realm_cli.reasoning.fitted import Fitted
-from realm_cli.reasoning.policy import Decision, Signals, uncertainty_of
+from realm_cli.reasoning.policy import Decision, Policy, Signals, uncertainty_of
 from realm_cli.reasoning.prompts import GUIDED_PROBE
 from realm_cli.reasoning.signals.confidence import ask_confidence
 from realm_cli.reasoning.signals.proxy import Proxy
@@ -28,7 +28,7 @@ RISING = {"entity_entropy", "absent", "undescribed", "lookahead", "unread", "fit
 
 
 @dataclass
-class Prober:
+class Prober(Policy):
     """A policy that never pauses, and asks for confidence in each of the ways."""
 
     model: LanguageModel

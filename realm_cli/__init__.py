@@ -1,16 +1,19 @@
 """Answer questions over a folder of documents with a local model that pauses to search."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from realm_cli.errors import RealmError
 
 if TYPE_CHECKING:
     from realm_cli.api import Realm
+    from realm_cli.reasoning.events import Answer, Citation, Event, Retrieved, Step, Wrote
 
-__all__ = ["Realm"]
+__all__ = ["Answer", "Citation", "Event", "Realm", "RealmError", "Retrieved", "Step", "Wrote"]
 
 
 def __getattr__(name: str) -> Any:
-    if name != "Realm":
+    """On first use, so that `realm --help` loads no model code."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from realm_cli.api import Realm  # on first use, so that `realm --help` loads no model code
-
-    return Realm
+    return getattr(import_module("realm_cli.api" if name == "Realm" else "realm_cli.reasoning.events"), name)

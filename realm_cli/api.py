@@ -14,18 +14,20 @@ from realm_cli.models.profile import ModelFile
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.events import Answer, Event, Notice, Started, Wrote, event_to_json
 from realm_cli.reasoning.fitted import Fitted
+from realm_cli.reasoning.follow_up import reword
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.signals.confidence import ConfidenceRecord
 from realm_cli.reasoning.strategies.catalogue import strategy_named
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher, checked_query
-from realm_cli.store.index import Index
+from realm_cli.store.index import Index, StoredPassage
 from realm_cli.store.traces import Traces
 from realm_cli.tuning import stored
 
 if TYPE_CHECKING:
     from realm_cli.evaluation.questions import Question
+    from realm_cli.store.status import IndexStatus
     from realm_cli.store.sync import SyncSummary
 
 
@@ -72,9 +74,24 @@ class Realm:
             result.copies = self._searcher.index.copies_of(result.stored)
         return results
 
-    def ask(self, question: str, **options: Any) -> Answer:
-        """Takes the options of `stream`."""
-        *_, answer = self.stream(question, **options)
+    def ask(
+        self,
+        question: str,
+        *,
+        strategy: str | None = None,
+        paths: Sequence[str] = (),
+        types: Sequence[str] = (),
+        always_answer: bool = False,
+        keep_trace: bool = True,
+    ) -> Answer:
+        *_, answer = self.stream(
+            question,
+            strategy=strategy,
+            paths=paths,
+            types=types,
+            always_answer=always_answer,
+            keep_trace=keep_trace,
+        )
         assert isinstance(answer, Answer)
         return answer
 
@@ -112,21 +129,46 @@ class Realm:
             replace(answer, trace_id=self._save_trace([*events, *notices, answer])) if keep_trace else answer
         )
 
+    def standalone(self, question: str, earlier: Sequence[tuple[str, str]]) -> str:
+        """A follow-up, reworded so that it needs none of the earlier questions and answers."""
+        question = checked_query(question, "question")
+        return reword(self._loading.wait(), question, earlier) if earlier else question
+
+    def passages(self, path: str) -> list[StoredPassage]:
+        """An indexed file's text, by its full path or that within its folder. No other file is ever read."""
+        name = path.replace("\\", "/").removeprefix("./")
+        found = [at for at, relative in self._index.files() if relative == name]
+        if not found and "\0" not in path and (file_id := self._index.file_at(Path(path))):
+            found = [file_id]
+        if len(found) != 1:
+            raise RealmError(
+                f"{len(found) or 'No'} indexed files are called {path}.", "Give a full path from a search."
+            )
+        return self._index.passages_of(found[0])
+
+    def status(self) -> "IndexStatus":
+        from realm_cli.store.status import index_status
+
+        return index_status(self._index)
+
+    def warm_up(self) -> None:
+        """Load the encoders, and begin to load the model. A missing index shows before any is fetched."""
+        _ = self._searcher, self._loading
+
     def tune(self, questions: "list[Question] | None", seconds: float, retriever: bool) -> dict[str, Any]:
         """Without questions, the model writes its own. What is kept applies to each `Realm` made later."""
         from realm_cli.tuning.tune_index import tune_index, usable
 
         questions, searcher = questions and usable(questions), self._searcher
-        return tune_index(
-            searcher, self._model_file, self.settings, questions, seconds, retriever, self._reporter
-        )
+        model = self._loading.wait() if self.settings.server else self._model_file
+        return tune_index(searcher, model, self.settings, questions, seconds, retriever, self._reporter)
 
     def reset_tuning(self) -> bool:
         return stored.reset(self._index.directory)
 
     @property
     def model_name(self) -> str:
-        return self._model_file.name
+        return self._loading.name if self.settings.server else self._model_file.name
 
     def _stale_citations(self, answer: Answer) -> list[Notice]:
         paths = dict.fromkeys(citation.path for citation in answer.citations)
@@ -178,6 +220,12 @@ class Realm:
 
     @cached_property
     def _loading(self) -> Loading:
+        if self.settings.server:
+            from realm_cli.models.servers.connect import connect
+
+            model = connect(self.settings)
+            self._reporter.notice(f"Using {model.name} ({model.mode}).")
+            return Loading(model.name, lambda: model)
         from realm_cli.models.llama import LlamaModel
 
         return Loading(self._model_file.name, partial(LlamaModel, self._model_file, self.settings.context))

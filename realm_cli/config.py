@@ -3,9 +3,11 @@
 import difflib
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, get_args
+from urllib.parse import urlsplit
 
 import platformdirs
 import tomli
@@ -36,6 +38,9 @@ class Settings:
     max_pauses: int = 3
     max_thinking: int = 768
     context: int = 4096
+    server: str | None = None  # None: the model runs in this process
+    server_mode: str = "auto"
+    server_timeout: int = 300
 
 
 _TYPES = {field.name: (get_args(field.type) or (field.type,))[0] for field in fields(Settings)}
@@ -47,8 +52,9 @@ _RANGES = {
     "max_pauses": (0, 50),
     "max_thinking": (0, 100_000),
     "context": (2048, 262_144),
+    "server_timeout": (1, 3600),
 }
-_CHOICES = {"hop_method": ("links", "treehop", "both")}
+_CHOICES = {"hop_method": ("links", "treehop", "both"), "server_mode": ("auto", "turns")}
 _SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
@@ -78,15 +84,32 @@ def locate_index(named: Path | str | None = None) -> Path:
 
 
 def load_settings(index_directory: Path, **flags: Any) -> Settings:
-    """Flags win over variables, those over the file beside the index, and that over the user's own file."""
-    values: dict[str, Any] = {}
-    for file in (user_settings_file(), index_directory.parent / SETTINGS_NAME):
-        values |= _checked(_read_file(file), f"in {file}")
+    return Settings(**{name: value for name, (value, _) in chosen_settings(index_directory, **flags).items()})
+
+
+def chosen_settings(index_directory: Path, **flags: Any) -> dict[str, tuple[Any, str]]:
+    """Each value that is not a default, and where it was set.
+
+    Flags win over variables, those over the file beside the index, and that over the user's own file.
+    """
+    own_file, folder_file = user_settings_file(), index_directory.parent / SETTINGS_NAME
+    own = _from(_read_file(own_file), f"in {own_file}")
+    is_own = folder_file.resolve() == own_file.resolve()
+    folder = {} if is_own else _from(_read_file(folder_file), f"in {folder_file}")
+    given: dict[str, tuple[Any, str]] = {}
     for name in _TYPES:
         if text := os.environ.get(variable := f"REALM_{name.upper()}"):
-            values |= _checked({name: _parse_variable(name, text)}, f"in {variable}")
-    values |= _checked({name: value for name, value in flags.items() if value is not None}, "as given")
-    return Settings(**values)
+            given |= _from({name: _parse_variable(name, text)}, f"in {variable}")
+    given |= _from({name: value for name, value in flags.items() if value is not None}, "as given")
+    # That file may have come with someone else's folder, and must not decide where documents go.
+    if "server" in folder:
+        raise RealmError(
+            f"{folder_file} names a server, which a folder's settings may not do.",
+            f"Remove that line. Name a server of your own with --server, REALM_SERVER or in {own_file}.",
+        )
+    if (own | given).get("server", (None,))[0]:
+        folder.pop("model", None)  # some of a server's models are relayed to a cloud
+    return own | folder | given
 
 
 def save_user_setting(name: str, value: str | None) -> None:
@@ -131,7 +154,31 @@ def _parse_variable(name: str, text: str) -> Any:
         return text  # the type check names the fault
 
 
-def _checked(values: Mapping[str, Any], origin: str) -> Mapping[str, Any]:
+def _from(values: Mapping[str, Any], origin: str) -> dict[str, tuple[Any, str]]:
+    _check(values, origin)
+    return {name: (_address(v, origin) if name == "server" else v, origin) for name, v in values.items()}
+
+
+def _address(text: str, origin: str) -> str | None:
+    """No error repeats the text, which may hold a key."""
+    if (text := text.strip()).lower() in ("", "none"):
+        return None
+    if "@" in text or "?" in text:
+        raise RealmError(
+            f"The server's address ({origin}) has a name or key in it.", "Put the key in REALM_API_KEY."
+        )
+    with suppress(ValueError):
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in text:
+            return (
+                f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/chat/completions')}"
+            )
+    raise RealmError(
+        f"The server's address ({origin}) is not a web address.", "Write it as http://localhost:11434."
+    )
+
+
+def _check(values: Mapping[str, Any], origin: str) -> None:
     for name, value in values.items():
         if name not in _TYPES:
             close = difflib.get_close_matches(name, _TYPES, n=1)
@@ -149,4 +196,3 @@ def _checked(values: Mapping[str, Any], origin: str) -> Mapping[str, Any]:
         if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
             low, high = _RANGES[name]
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be from {low} to {high}.")
-    return values

@@ -23,7 +23,7 @@ class ScriptedModel:
     sampling = GREEDY
 
     def __init__(self, script, answer="", *, template=CHATML, confidence="100", query="", context_size=4096):
-        self.chat = ChatFormat(template)
+        self.chat = ChatFormat.from_template(template)
         self.context_size = context_size
         self.tokens_used = 0
         self.prompts = []

@@ -50,3 +50,22 @@ def test_the_index_is_found_from_below_unless_another_is_named(index, monkeypatc
     assert locate_index() == locate_index(index.parent) == index
     monkeypatch.setenv("REALM_INDEX", str(tmp_path / "other"))
     assert locate_index() == tmp_path / "other"
+
+
+def test_a_folders_file_decides_nothing_about_where_documents_go(index):
+    (index.parent / "realm.toml").write_text('Server = "http://localhost:1"')
+    with pytest.raises(RealmError, match="names a server"):
+        load_settings(index)
+    (index.parent / "realm.toml").write_text('model = "large-cloud"')
+    user_settings_file().write_text('server = "localhost:11434/"\nmodel = "mine"')
+    assert (load_settings(index).server, load_settings(index).model) == ("http://localhost:11434", "mine")
+    assert load_settings(index, server="none").model == "large-cloud"
+
+
+@pytest.mark.parametrize(
+    "address", ["http://me:secret@host", "host/v1?key=secret", "ftp://secret", "host:secret"]
+)
+def test_a_bad_address_is_refused_without_being_repeated(index, address):
+    with pytest.raises(RealmError, match="address") as raised:
+        load_settings(index, server=address)
+    assert "secret" not in str(raised.value)

@@ -1,10 +1,11 @@
 """`realm eval`: score strategies on a file of questions."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -16,6 +17,7 @@ from realm_cli.cli.options import (
     MaxPausesOption,
     MaxThinkingOption,
     ModelOption,
+    ServerOption,
     ThinkOption,
     ThresholdOption,
 )
@@ -48,6 +50,7 @@ def evaluate(
         ),
     ] = None,
     model: ModelOption = None,
+    server: ServerOption = None,
     limit: Annotated[
         int | None, typer.Option("--limit", metavar="N", help="Only the first N questions.")
     ] = None,
@@ -57,6 +60,9 @@ def evaluate(
     always_answer: Annotated[
         bool, typer.Option("--always-answer", help='Give the best guess in place of "not found".')
     ] = False,
+    jobs: Annotated[
+        int, typer.Option(metavar="N", min=1, max=64, help="Put this many questions to a --server at once.")
+    ] = 1,
     hops: HopsOption = None,
     hop_method: HopMethodOption = None,
     threshold: ThresholdOption = None,
@@ -88,10 +94,11 @@ def evaluate(
         names = _strategy_names(strategy, search_only)
         questions, rows = read_questions(questions_file)[:limit], RowsFile(out)
         budgets: dict[str, Any] = {"max_pauses": max_pauses, "max_thinking": max_thinking, "think": think}
-        realm = Realm(
+        new_realm = partial(
+            Realm,
             index,
-            reporter=reporter,
             model=model,
+            server=server,
             hops=hops,
             hop_method=hop_method,
             threshold=threshold,
@@ -99,12 +106,18 @@ def evaluate(
             random_pauses=random_pauses,
             **budgets,
         )
+        realm = new_realm(reporter=reporter)
+        if jobs > 1 and not realm.settings.server:
+            raise RealmError("--jobs needs a server.", "Add --server: a local model already uses every core.")
         # A missing index shows before a model is fetched, and loading the encoders counts against no row.
         realm.search("warm up", k=1, hops=0)
         conditions = _conditions(realm, search_only, always_answer) | {"index": str(locate_index(index))}
         attempt = _search if search_only else partial(_ask, always_answer=always_answer)
-        strategies = {name: partial(attempt, realm, name) for name in names}
-        outcomes = run_strategies(questions, strategies, rows, conditions, reporter)
+        idle: SimpleQueue[Realm] = SimpleQueue()
+        for each in (realm, *(new_realm() for _ in range(jobs - 1))):
+            idle.put(each)
+        strategies = {name: partial(_on_an_idle_realm, idle, attempt, name) for name in names}
+        outcomes = run_strategies(questions, strategies, rows, conditions, reporter, jobs)
     summary = summarize(questions, outcomes, score_answers=not search_only)
     summary |= {"model": conditions.get("model"), "rows": out.absolute()}
     if as_json:
@@ -130,8 +143,18 @@ def _conditions(realm: "Realm", search_only: bool, always_answer: bool) -> dict[
     settings = asdict(realm.settings)
     if search_only:
         return {"search_only": True} | {name: settings[name] for name in _SEARCH_SETTINGS}
-    del settings["strategy"]  # each row names its own
+    del settings["strategy"], settings["server_timeout"]  # each row names the one; the other shapes none
     return {"search_only": False} | settings | {"model": realm.model_name, "always_answer": always_answer}
+
+
+def _on_an_idle_realm(
+    idle: "SimpleQueue[Realm]", attempt: Callable[["Realm", str, str], Outcome], strategy: str, question: str
+) -> Outcome:
+    realm = idle.get()  # each holds one prompt
+    try:
+        return attempt(realm, strategy, question)
+    finally:
+        idle.put(realm)
 
 
 def _ask(realm: "Realm", strategy: str, question: str, *, always_answer: bool) -> Outcome:

@@ -3,29 +3,57 @@
 import io
 import os
 import sys
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
-from realm_cli.cli import ask, eval, index, models, search, status, trace, tune
+from realm_cli.cli import ask, chat, config, doctor, eval, index, mcp, models, search, status, trace, tune
 from realm_cli.cli.common import EXIT_ERROR, print_error
+from realm_cli.cli.examples import examples
 from realm_cli.errors import RealmError
 
 app = typer.Typer(
     name="realm",
     help="Answer questions over a folder of documents, with a local model that pauses to search.",
     no_args_is_help=True,
-    add_completion=False,
+    epilog=examples(""),
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(index.index)
-app.command()(search.search)
-app.command()(ask.ask)
-app.command()(trace.trace)
-app.command()(status.status)
-app.command("eval")(eval.evaluate)
-app.command()(tune.tune)
-app.add_typer(models.app, name="models")
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "index": index.index,
+    "search": search.search,
+    "ask": ask.ask,
+    "chat": chat.chat,
+    "trace": trace.trace,
+    "status": status.status,
+    "eval": eval.evaluate,
+    "tune": tune.tune,
+    "mcp": mcp.mcp,
+    "doctor": doctor.doctor,
+    "config": config.config,
+}
+for name, command in _COMMANDS.items():
+    app.command(name, epilog=examples(name))(command)
+app.add_typer(models.app, name="models", epilog=examples("models"))
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"realm {version('realm-cli')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", is_eager=True, callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def run() -> None:

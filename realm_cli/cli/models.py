@@ -7,6 +7,7 @@ import typer
 
 from realm_cli import config
 from realm_cli.cli.common import JsonOption, console, print_json, reported_errors, styled
+from realm_cli.cli.examples import examples
 from realm_cli.errors import RealmError
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def show_models(context: typer.Context, as_json: JsonOption = False) -> None:
         console().print(styled("Choose another with `realm models use MODEL`.", "dim"))
 
 
-@app.command()
+@app.command(epilog=examples("models pull"))
 def pull(context: typer.Context, name: NameArgument, as_json: JsonOption = False) -> None:
     """Fetch a model now, so that no question has to wait for it."""
     with reported_errors(as_json := as_json or context.obj):
@@ -58,7 +59,7 @@ def pull(context: typer.Context, name: NameArgument, as_json: JsonOption = False
         _report(f"{model.name} is ready: {model.path}", {"model": model.name, "path": model.path}, as_json)
 
 
-@app.command()
+@app.command(epilog=examples("models use"))
 def use(context: typer.Context, name: NameArgument, as_json: JsonOption = False) -> None:
     """Answer with this model from now on, fetching it if need be."""
     from realm_cli.models.names import parse_name
@@ -75,7 +76,7 @@ def use(context: typer.Context, name: NameArgument, as_json: JsonOption = False)
             _warn(f"Here REALM_MODEL or the realm.toml beside the index still chooses {winner}.")
 
 
-@app.command()
+@app.command(epilog=examples("models remove"))
 def remove(context: typer.Context, name: NameArgument, as_json: JsonOption = False) -> None:
     """Delete a model that realm fetched. Your own files are never deleted."""
     from rich.filesize import decimal

@@ -10,6 +10,15 @@ ModelOption = Annotated[
         "--model", "-m", help="A name from `realm models`, a GGUF file, or a Hugging Face repository."
     ),
 ]
+ServerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--server", metavar="URL", help="Run --model on this server. It is sent passages of your documents."
+    ),
+]
+StrategyOption = Annotated[
+    str | None, typer.Option("--strategy", help="How to answer; `realm strategies` lists the ways.")
+]
 HopsOption = Annotated[
     int | None, typer.Option("--hops", help="How many links a search follows; 0 for none.")
 ]

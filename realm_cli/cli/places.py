@@ -18,7 +18,8 @@ def place_text(citation: "Citation") -> "Text":
     elif citation.line is not None:
         where += f":{citation.line}"
     adds_nothing = citation.locator in ("", f"page {citation.page}")
-    return styled(where, "cyan") + styled("" if adds_nothing else f"  {citation.locator}", "dim")
+    link = styled(where, f"cyan link {citation.path.as_uri()}")  # a terminal without links ignores it
+    return styled("") + link + styled("" if adds_nothing else f"  {citation.locator}", "dim")
 
 
 def one_line(text: str, width: int | None = None) -> str:

@@ -1,6 +1,5 @@
 """`realm search`: the best passages, with no language model."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -55,9 +54,7 @@ def search(
 
 
 def _as_json(result: "Result", explain: bool) -> dict[str, Any]:
-    place = asdict(result.stored.passage.place_at())
-    found = {"path": result.path, **place, "score": round(result.score, 4), "text": result.text}
-    found["copies"] = result.copies
+    found = result.to_json()
     route = [{"from": hop.source.path, "kind": hop.kind, "text": hop.text} for hop in result.route()]
     return found | {"scores": result.scores, "route": route} if explain else found
 

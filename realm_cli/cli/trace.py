@@ -1,6 +1,7 @@
 """`realm trace`: look back at a run."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,6 +21,10 @@ def trace(
     show_steps: Annotated[
         bool, typer.Option("--show-steps", help="Show every step with its signals, evidence and cost.")
     ] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option("--html", metavar="FILE", help="Write the run as one self-contained web page."),
+    ] = None,
     list_all: Annotated[bool, typer.Option("--list", help="List the stored runs.")] = False,
     clear: Annotated[bool, typer.Option("--clear", help="Forget all the stored runs.")] = False,
     index: IndexOption = None,
@@ -33,6 +38,12 @@ def trace(
 
         if (trace_id is not None) + list_all + clear > 1:
             raise RealmError("An ID, --list and --clear do not go together.", "Give one of them.")
+        if html and (list_all or clear):
+            raise RealmError("--html shows one run.", "Leave out --list and --clear.")
+        if html and html.suffix.lower() not in (".html", ".htm") and html.is_file():
+            raise RealmError(
+                f"{html} exists and is not a web page.", "Give --html a name that ends in .html."
+            )
         directory = locate_index(index)
         Index.open(directory).close()
         traces = Traces(directory)
@@ -42,7 +53,7 @@ def trace(
         elif list_all:
             _list(traces.all(), as_json)
         else:
-            _show(traces.load(trace_id), show_steps, as_json)
+            _show(traces.load(trace_id), show_steps, html, as_json)
 
 
 def _list(traces: list["StoredTrace"], as_json: bool) -> None:
@@ -68,19 +79,26 @@ def _list(traces: list["StoredTrace"], as_json: bool) -> None:
         out.print("There are no traces yet.")
 
 
-def _show(stored: "StoredTrace", show_steps: bool, as_json: bool) -> None:
+def _show(stored: "StoredTrace", show_steps: bool, html: Path | None, as_json: bool) -> None:
     from realm_cli.cli.view import RunView
     from realm_cli.reasoning.events import Answer, Started, event_from_json, to_json
 
     started, *events, answer = map(event_from_json, stored.events)
     assert isinstance(started, Started) and isinstance(answer, Answer)
     answer = replace(answer, trace_id=stored.id)
+    created = f"{stored.created.astimezone():%Y-%m-%d %H:%M}"
+    if html:
+        from realm_cli.cli.trace_page import trace_page
+
+        html.write_text(trace_page(started, events, answer, created), encoding="utf-8", errors="replace")
+        console(stderr=True).print(styled(f"Wrote {html}. It holds passages of your documents."))
     if as_json:
         print_json(to_json(answer) | {"question": started.question, "events": stored.events})
+    if as_json or html:
         return
     out = console()
     out.print(styled(started.question, "bold"))
-    out.print(styled(f"{stored.created.astimezone():%Y-%m-%d %H:%M} · strategy {started.strategy}\n", "dim"))
+    out.print(styled(f"{created} · strategy {started.strategy}\n", "dim"))
     view = RunView(out, detailed=show_steps)
     for event in [*events, answer]:
         view.show(event)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from realm_cli.cli.common import IndexOption, JsonOption, console, print_json, reported_errors, styled
-from realm_cli.cli.options import ModelOption, ThinkOption
+from realm_cli.cli.options import ModelOption, ServerOption, ThinkOption
 from realm_cli.errors import RealmError
 
 _ROWS = {
@@ -32,6 +32,7 @@ def tune(
     ] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Forget all that was tuned for this index.")] = False,
     model: ModelOption = None,
+    server: ServerOption = None,
     think: ThinkOption = None,
     index: IndexOption = None,
     as_json: JsonOption = False,
@@ -49,7 +50,7 @@ def tune(
         if not 0 < minutes < math.inf:
             raise RealmError(f"--minutes is {minutes:g}.", "It must be a number above 0.")
         with TerminalReporter() as reporter:
-            realm = Realm(index, reporter=reporter, model=model, think=think)
+            realm = Realm(index, reporter=reporter, model=model, server=server, think=think)
             if reset:
                 report = {"reset": realm.reset_tuning()}
             else:

@@ -78,10 +78,10 @@ class RunView:
         self._out.print()
         if answer.status == "answered":
             self._out.print(styled(answer.answer, "bold green"))
-            self._sources(answer.citations, "Sources" if answer.citations else "No source backs this.", None)
+            self.show_sources(answer.citations, "Sources" if answer.citations else "No source backs this.")
         elif answer.status == "not_found":
             self._out.print(styled("Not found: the documents do not back an answer.", "bold"))
-            self._sources(answer.closest, "Closest passages" if answer.closest else "", _PREVIEW)
+            self.show_sources(answer.closest, "Closest passages" if answer.closest else "", _PREVIEW)
         else:
             self._out.print(styled("Interrupted before an answer.", "bold"))
         if self._detailed and answer.prefetch_hit_rate is not None:
@@ -96,7 +96,7 @@ class RunView:
         ]
         self._out.print(styled("\n" + " · ".join(facts), "dim"))
 
-    def _sources(self, citations: list[Citation], title: str, width: int | None) -> None:
+    def show_sources(self, citations: list[Citation], title: str, width: int | None = None) -> None:
         if title:
             self._out.print(styled(f"\n{title}", "bold"))
         for number, citation in enumerate(citations, 1):

@@ -1,14 +1,17 @@
 """A model's chat template, taken apart so that a prompt can be built, and continued, a piece at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
 
 from jinja2 import TemplateError
-from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from realm_cli.errors import RealmError
 from realm_cli.models.language import Markup, Part
+
+Messages = list[dict[str, str]]
 
 _SLOT = re.compile(r"@@(\d+)@@")
 
@@ -25,9 +28,11 @@ _KNOWN_THINK_TAGS = (ThinkTags("<think>", "</think>"), ThinkTags("<|channel>thou
 class ChatFormat:
     """The template only ever sees placeholders, so nothing in a message can pass for its markup."""
 
-    def __init__(self, template: str, bos: str = "", eos: str = "") -> None:
+    def __init__(self, render: Callable[[Messages, bool], str], template: str = "") -> None:
+        """`render` takes messages and whether to think. `template` is its source, if that is known."""
+        self._render_messages = render
+        self._openings: dict[bool, list[str]] = {}
         try:
-            self._formatter = Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
             turns = self._render(("user", "assistant", "user"), think=False)
             _, self._before_reply, self._between_turns, plain_reply = _SLOT.split(turns)[::2]
             free_reply = _SLOT.split(self._render(("user",), think=True))[-1]
@@ -36,7 +41,10 @@ class ChatFormat:
                 f"The model's chat template cannot be used ({error}).",
                 "Choose an instruct or thinking model.",
             ) from error
-        self.think_tags = next((tags for tags in _KNOWN_THINK_TAGS if tags.closer in template), None)
+        self.think_tags = next(
+            (t for t in _KNOWN_THINK_TAGS if t.closer in template or t.opener in plain_reply + free_reply),
+            None,
+        )
         self._plain_reply = self._thinking_reply = plain_reply
         if tags := self.think_tags:
             # Some templates open the thought and some leave that to the model; realm always opens it,
@@ -46,6 +54,17 @@ class ChatFormat:
                 self._plain_reply = f"{self._thinking_reply}\n{tags.closer}\n\n"
             elif not plain_reply.endswith("\n"):
                 self._plain_reply += "\n\n"
+
+    @classmethod
+    def from_template(cls, template: str, bos: str = "", eos: str = "") -> "ChatFormat":
+        from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+        compiled = cache(partial(Jinja2ChatFormatter, template, eos_token=eos, bos_token=bos))
+
+        def render(messages: Any, think: bool) -> str:
+            return compiled()(messages=messages, enable_thinking=think).prompt
+
+        return cls(render, template)
 
     def prompt(
         self, instructions: str, examples: Sequence[tuple[str, str]], request: str, *, think: bool = False
@@ -61,13 +80,20 @@ class ChatFormat:
         return Markup(f"\n{self.think_tags.closer}\n\n") if self.think_tags else "\n\n"
 
     def _opening(self, instructions: str, request: str, think: bool) -> list[Part]:
+        if think not in self._openings:
+            self._openings[think] = self._markup_before_request(think)
+        start, *middle = self._openings[think]
+        if not middle:
+            return [Markup(start), f"{instructions}\n\n{request}"]
+        return [Markup(start), instructions, Markup(middle[0]), request]
+
+    def _markup_before_request(self, think: bool) -> list[str]:
         try:
             start, middle, _ = _SLOT.split(self._render(("system", "user"), think))[::2]
-        except (TemplateError, ValueError):  # the template refuses or drops a system message
-            start = _SLOT.split(self._render(("user",), think))[0]
-            return [Markup(start), f"{instructions}\n\n{request}"]
-        return [Markup(start), instructions, Markup(middle), request]
+        except (TemplateError, ValueError, RealmError):  # the template refuses or drops a system message
+            return _SLOT.split(self._render(("user",), think))[:1]
+        return [start, middle]
 
     def _render(self, roles: Sequence[str], think: bool) -> str:
-        messages: list = [{"role": role, "content": f"@@{number}@@"} for number, role in enumerate(roles)]
-        return self._formatter(messages=messages, enable_thinking=think).prompt
+        messages = [{"role": role, "content": f"@@{number}@@"} for number, role in enumerate(roles)]
+        return self._render_messages(messages, think)

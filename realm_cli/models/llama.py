@@ -41,7 +41,7 @@ class LlamaModel:
         self._vocabulary = Vocabulary(model)
         if not (template := llama_cpp.llama_model_chat_template(model, None)):
             raise RealmError(f"{file.path} has no chat template.", "Choose an instruct or thinking model.")
-        self.chat = ChatFormat(template.decode(), self._vocabulary.bos, self._vocabulary.eos)
+        self.chat = ChatFormat.from_template(template.decode(), self._vocabulary.bos, self._vocabulary.eos)
         self.sampling = file.sampling or (THINKING if self.chat.think_tags else GREEDY)
 
     @property
@@ -104,9 +104,13 @@ class LlamaModel:
             llama_cpp.llama_sampler_free(sampler)
 
 
-def _load_weights(file: ModelFile) -> Any:
+def silence_log() -> None:
     # llama-cpp-python prints llama.cpp's log unless its logger is set above every level.
     logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+
+
+def _load_weights(file: ModelFile) -> Any:
+    silence_log()
     llama_cpp.llama_backend_init()
     params = llama_cpp.llama_model_default_params()
     params.n_gpu_layers = _ALL_LAYERS if llama_cpp.llama_supports_gpu_offload() else 0

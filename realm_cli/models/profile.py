@@ -1,6 +1,6 @@
 """A language model as the rest of realm needs to know it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 
@@ -10,6 +10,10 @@ class Sampling:
     top_p: float = 1.0
     top_k: int = 20
     seed: int = 0
+
+    def as_options(self) -> dict[str, float]:
+        """The servers use these names too."""
+        return asdict(self)
 
 
 GREEDY = Sampling()

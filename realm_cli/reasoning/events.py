@@ -40,15 +40,25 @@ class Step:
     decision: str = ""  # why it paused or went on, in words
     tokens: int = 0
     seconds: float = 0.0
+    threshold: float | None = None  # the uncertainty from which this step would pause
+
+
+@dataclass(frozen=True)
+class Shown:
+    text: str  # a whole passage
+    kept: list[list[int]]  # where each sentence that the model was shown starts and ends
 
 
 @dataclass(frozen=True)
 class Retrieved:
+    """Evidence was put before the model."""
+
     query: str
     kept: list[Citation]  # each quotes what the model was shown of one passage
     dropped: list[Citation]
     tokens: int  # of the evidence that was kept
     seconds: float
+    passages: list[Shown] = field(default_factory=list)  # one for each of `kept`; a format 1 trace has none
 
 
 @dataclass(frozen=True)
@@ -106,6 +116,8 @@ def event_from_json(data: dict[str, Any]) -> Event:
     values = {key: value for key, value in data.items() if key != "type"}
     for key in values.keys() & {"kept", "dropped", "citations", "closest"}:
         values[key] = [Citation(**cited | {"path": Path(cited["path"])}) for cited in values[key]]
+    if "passages" in values:
+        values["passages"] = [Shown(**shown) for shown in values["passages"]]
     if "steps" in values:
         values["steps"] = [Step(**step) for step in values["steps"]]
     return _STORED[data["type"]](**values)

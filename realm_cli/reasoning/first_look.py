@@ -62,7 +62,8 @@ def _unbroken(run: Run, results: list[Result]) -> list[Excerpt]:
     if chosen and (sequel := _sequel(run, results[0])):
         chosen.append(sequel)
         others = [result for result in others if result.stored.id != sequel.stored.id]
-    excerpts, budget = [], _EXPLANATION_BUDGET
+    excerpts: list[Excerpt] = []
+    budget = _EXPLANATION_BUDGET
     for excerpt in map(Excerpt.whole, chosen + others):
         if (budget := budget - run.model.count(excerpt.text)) >= 0 or not excerpts:
             excerpts.append(excerpt)

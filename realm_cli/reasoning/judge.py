@@ -51,6 +51,7 @@ def judge(run: Run, stepper: Stepper, claim: Claim) -> Generator[Event, None, Se
         paused=search is not None,
         query=search and search.query,
         decision=reason,
+        threshold=None if hindrance else policy.threshold_for(signals),
     )
     return search
 

@@ -47,6 +47,10 @@ class Decision:
 class Policy(Protocol):
     def decide(self, signals: Signals, step: int) -> Decision: ...
 
+    def threshold_for(self, signals: Signals) -> float | None:
+        """The uncertainty from which a step with these other signals pauses, if there is one."""
+        return None
+
 
 def default_policy(fitted: Fitted | None) -> Policy:
     return LearnedPolicy(fitted) if fitted else ThresholdPolicy(DEFAULT_THRESHOLD, None)
@@ -66,7 +70,7 @@ def uncertainty_of(signals: Signals, fitted: Fitted | None) -> float | None:
 
 
 @dataclass(frozen=True)
-class ThresholdPolicy:
+class ThresholdPolicy(Policy):
     threshold: float
     fitted: Fitted | None
 
@@ -81,6 +85,9 @@ class ThresholdPolicy:
             return Decision(uncertainty, Pause(), f"uncertainty reached {self.threshold:g}", borderline)
         return Decision(uncertainty, None, f"uncertainty is below {self.threshold:g}", borderline)
 
+    def threshold_for(self, signals: Signals) -> float | None:
+        return self.threshold
+
 
 def bandit_context(signals: Signals, missing: Linear) -> Signals:
     """Rewards are too noisy to weigh every signal anew, so most count only through the uncertainty."""
@@ -89,7 +96,7 @@ def bandit_context(signals: Signals, missing: Linear) -> Signals:
 
 
 @dataclass(frozen=True)
-class LearnedPolicy:
+class LearnedPolicy(Policy):
     """The bandit's likeliest action. It cannot settle for "not found" while a search has some promise."""
 
     fitted: Fitted
@@ -105,6 +112,13 @@ class LearnedPolicy:
             return Decision(uncertainty, Pause(), _UNBACKED)
         return Decision(uncertainty, None, "a search seldom pays at such a step", borderline)
 
+    def threshold_for(self, signals: Signals) -> float | None:
+        head = self.fitted.policy["pause"]
+        if (slope := head.weights.get("uncertainty", 0.0)) <= 0:
+            return None
+        at_zero = head.logit(bandit_context(signals, self.fitted.missing) | {"uncertainty": 0.0})
+        return round(min(max(-at_zero / slope, 0.0), 1.0), 3)
+
     def pause(self, signals: Signals) -> Pause:
         context, heads = bandit_context(signals, self.fitted.missing), self.fitted.policy
         return Pause(
@@ -113,7 +127,7 @@ class LearnedPolicy:
 
 
 @dataclass(frozen=True)
-class RandomPolicy:
+class RandomPolicy(Policy):
     """For comparison: the moment is drawn by lot, and the pause is then made as well as any other."""
 
     rate: float

@@ -12,7 +12,7 @@ from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.citations import cite
-from realm_cli.reasoning.events import Answer, Citation, Event, Retrieved, Status, Step
+from realm_cli.reasoning.events import Answer, Citation, Event, Retrieved, Shown, Status, Step
 from realm_cli.reasoning.fitted import Fitted, StepKind
 from realm_cli.reasoning.intent import wants_explanation
 from realm_cli.reasoning.policy import Policy
@@ -116,6 +116,7 @@ class Run:
             dropped=[cite(result, (0, len(result.text))) for result in results if result not in used],
             tokens=sum(self.model.count(excerpt.text) for excerpt in excerpts),
             seconds=self.lap()["seconds"],
+            passages=[Shown(e.result.text, [list(span) for span in e.spans]) for e in excerpts],
         )
         return excerpts
 

@@ -1,8 +1,9 @@
 """A passage that a search found, and how it got there."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from realm_cli.store.index import StoredPassage
 
@@ -38,6 +39,10 @@ class Result:
     @property
     def titled_text(self) -> str:
         return self.stored.passage.titled_text
+
+    def to_json(self) -> dict[str, Any]:
+        found = {"path": self.path, **asdict(self.stored.passage.place_at()), "score": round(self.score, 4)}
+        return found | {"text": self.text, "copies": self.copies}
 
     def route(self) -> list[Hop]:
         """The hops from a direct hit to this passage."""

@@ -14,7 +14,7 @@ from typing import Any
 
 from realm_cli.errors import RealmError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it only adds keys to format 1, which is read as it is
 
 _SCHEMA = """CREATE TABLE IF NOT EXISTS traces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -29,6 +29,11 @@ class StoredTrace:
     id: str
     created: datetime
     events: list[dict[str, Any]]
+
+
+def history_file(index_directory: Path) -> Path:
+    """The lines typed into `realm chat`."""
+    return index_directory / "chat-history.txt"
 
 
 class Traces:
@@ -52,7 +57,8 @@ class Traces:
         return self._select("ORDER BY id")
 
     def clear(self) -> int:
-        """Forget every trace, leaving none of its text in the file."""
+        """Forget every trace, leaving none of its text in the file, and the questions typed in chats."""
+        history_file(self._file.parent).unlink(missing_ok=True)
         if not self._file.exists():
             return 0
         with self._connection() as connection:

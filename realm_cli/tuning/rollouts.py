@@ -58,7 +58,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class _PauseAt:
+class _PauseAt(Policy):
     step: int | None
     pause: Pause | None = None
 

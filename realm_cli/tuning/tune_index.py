@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
 from realm_cli.evaluation.questions import Question
+from realm_cli.models.language import LanguageModel
 from realm_cli.models.profile import ModelFile
 from realm_cli.models.remembering import RememberingModel
 from realm_cli.progress import Reporter
@@ -36,7 +37,7 @@ def usable(questions: list[Question]) -> list[Question]:
 
 def tune_index(
     searcher: Searcher,
-    model_file: ModelFile,
+    model: ModelFile | LanguageModel,
     settings: Settings,
     questions: list[Question] | None,
     seconds: float,
@@ -51,13 +52,18 @@ def tune_index(
     except Timeout:
         raise RealmError("Another realm is tuning this index.", "Wait for it to finish.") from None
     with lock:
-        try:
-            model = RememberingModel(model_file, settings.context, work / "tokens.sqlite")
-        except sqlite3.DatabaseError as error:
-            raise RealmError(f"The stored rollouts cannot be read: {error}.", f"Delete {work}.") from error
+        if isinstance(model, ModelFile):  # a server's tokens are not stored, so there a run does not resume
+            model = _remembering(model, settings, work)
         learned = replace(settings, strategy="realm", threshold=None, without="", random_pauses=None)
         source: Iterable[Question | None] = questions or write_questions(searcher, model)
         return _tune(Roller(searcher, model, learned), source, seconds, retriever, directory, reporter)
+
+
+def _remembering(file: ModelFile, settings: Settings, work: Path) -> RememberingModel:
+    try:
+        return RememberingModel(file, settings.context, work / "tokens.sqlite")
+    except sqlite3.DatabaseError as error:
+        raise RealmError(f"The stored rollouts cannot be read: {error}.", f"Delete {work}.") from error
 
 
 def _tune(

@@ -10,37 +10,11 @@ from contextlib import closing
 
 import pytest
 from rich.console import Console
-from typer.testing import CliRunner
 
 from realm_cli.api import Realm
-from realm_cli.cli.main import app
 from realm_cli.cli.view import LiveView
-from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Started, Wrote
-from tests.scripted import ScriptedModel
-
-QUESTION = "What is the gate code?"
-SCRIPT = "What is the gate code? -> 1234\n 4471\nSo:"
-DOCUMENT = "# Site [bold]notes[/bold]\n\nDogs are welcome.\nThe gate code is 4471 [red]today\x1b[2J.\n"
-
-
-def realm(*arguments):
-    return CliRunner().invoke(app, arguments)
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "docs").mkdir()
-    (tmp_path / "docs" / "site.md").write_text(DOCUMENT)
-    assert realm("index", "docs").exit_code == 0
-    return tmp_path
-
-
-@pytest.fixture
-def scripted(folder, monkeypatch):
-    loading = property(lambda _: Loading("scripted", lambda: ScriptedModel(SCRIPT, "4471")))
-    monkeypatch.setattr(Realm, "_loading", loading)
+from tests.cli.site import DOCUMENT, QUESTION, realm
 
 
 def test_the_view_shows_the_pause_and_then_the_answer_with_its_source(scripted):

@@ -106,7 +106,7 @@ def test_only_markup_yields_reserved_tokens(llama_models, name, tags):
     "name", ["google-gemma-2-2b-it", "meta-llama-Llama-3.2-3B-Instruct", "google-gemma-4-31B-it"]
 )
 def test_other_templates_keep_every_message_in_order(llama_models, name):
-    chat = ChatFormat((llama_models / f"{name}.jinja").read_text(encoding="utf-8"))
+    chat = ChatFormat.from_template((llama_models / f"{name}.jinja").read_text(encoding="utf-8"))
     parts = chat.prompt("rules", [("ask", "reply")], "question")
     assert " ".join(part for part in parts if isinstance(part, str)).split() == [
         "rules",

@@ -1,4 +1,6 @@
 import shutil
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -90,7 +92,7 @@ def test_a_snapshot_holds_still_and_the_next_one_sees_the_writes(project):
         assert everything() == ["newest.txt", "new.txt"]
 
 
-def test_during_a_write_searches_work_and_a_second_writer_is_refused(project, model):
+def test_during_a_write_searches_work_and_a_second_writer_is_refused(project, model, monkeypatch):
     seen = []
 
     def look():
@@ -100,6 +102,10 @@ def test_during_a_write_searches_work_and_a_second_writer_is_refused(project, mo
 
     for number in range(3):
         project.write(f"{number}.md", sections(*(f"topic{number}x{part}" for part in range(130))))
-    model.before_embedding = look
+    read = model.read_file
+    monkeypatch.setattr(
+        "realm_cli.documents.isolated.IsolatedReader",
+        lambda *_: nullcontext(SimpleNamespace(read=lambda p: look() or read(p))),
+    )
     project.sync()
-    assert seen == [0, 1, 2]
+    assert seen == [0, 0, 1]  # a file is stored while the next is embedded

@@ -21,7 +21,7 @@ class Quizzer:
 
     name = "quizzer"
     sampling = GREEDY
-    chat = ChatFormat(TEMPLATE)
+    chat = ChatFormat.from_template(TEMPLATE)
 
     def __init__(self, questions, description="leader of Project Kestrel.", context_size=8000):
         self.questions, self.description, self.context_size = questions, description, context_size

@@ -1,0 +1,78 @@
+"""The usual retrieval stack, written plainly: `index FOLDER STORE`, `search STORE QUERY`, `ask STORE QUERY GGUF`."""
+
+import pickle
+import re
+import sys
+from pathlib import Path
+
+import hnswlib
+import numpy as np
+from rank_bm25 import BM25Okapi
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+EMBEDDER, RERANKER = "sentence-transformers/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
+WORDS = 150  # about what the embedder reads
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def index(folder: str, store: str) -> None:
+    from lxml import html
+
+    chunks = []
+    for file in sorted(Path(folder).rglob("*.*")):
+        content = file.read_bytes()
+        text = (
+            " ".join(html.fromstring(content).itertext()) if file.suffix == ".html" else content.decode()
+        ).split()
+        chunks += [" ".join(text[at : at + WORDS]) for at in range(0, len(text), WORDS)]
+    vectors = SentenceTransformer(EMBEDDER, local_files_only=True).encode(chunks, normalize_embeddings=True)
+    graph = hnswlib.Index("ip", vectors.shape[1])
+    graph.init_index(len(chunks))
+    graph.add_items(vectors)
+    Path(store).mkdir(parents=True, exist_ok=True)
+    graph.save_index(f"{store}/graph")
+    Path(store, "text").write_bytes(pickle.dumps((chunks, BM25Okapi([words(chunk) for chunk in chunks]))))
+
+
+def passages(store: str, query: str) -> list[str]:
+    chunks, bm25 = pickle.loads(Path(store, "text").read_bytes())
+    vector = SentenceTransformer(EMBEDDER, local_files_only=True).encode(query, normalize_embeddings=True)
+    graph = hnswlib.Index("ip", len(vector))
+    graph.load_index(f"{store}/graph")
+    graph.set_ef(100)
+    found = {
+        *graph.knn_query(vector, 12)[0][0].tolist(),
+        *np.argsort(-bm25.get_scores(words(query)))[:12].tolist(),
+    }
+    ranked = CrossEncoder(RERANKER, local_files_only=True).rank(
+        query, [chunks[at] for at in found], top_k=5, return_documents=True
+    )
+    return [each["text"] for each in ranked]
+
+
+def search(store: str, query: str) -> None:
+    print("\n".join(passages(store, query)))
+
+
+def ask(store: str, query: str, gguf: str) -> None:
+    import psutil
+    from llama_cpp import Llama
+
+    context = "\n\n".join(passages(store, query))
+    model = Llama(gguf, n_ctx=4096, n_threads=psutil.cpu_count(logical=False), verbose=False)
+    messages = [
+        {"role": "system", "content": "Answer from the context, in a few words."},
+        {"role": "user", "content": f"{context}\n\nQuestion: {query}"},
+    ]
+    print(
+        model.create_chat_completion(messages, max_tokens=48, temperature=0)["choices"][0]["message"][
+            "content"
+        ]
+    )
+
+
+if __name__ == "__main__":
+    {"index": index, "search": search, "ask": ask}[sys.argv[1]](*sys.argv[2:])

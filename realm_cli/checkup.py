@@ -1,0 +1,136 @@
+"""The checks of `realm doctor`. None of them fetches or changes anything."""
+
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import psutil
+
+from realm_cli.config import Settings, cache_directory
+from realm_cli.errors import RealmError
+
+_GB = 1e9
+_BESIDE_WEIGHTS = 0.6 * _GB  # the encoders, the index and Python
+_CACHE_BYTES_A_TOKEN = 200_000  # of the KV cache, at most, for the catalogue's models
+_REBUILD = "pip install --force-reinstall --no-cache-dir --no-deps llama-cpp-python"
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["ok", "warning", "problem"]
+    detail: str
+    fix: str = ""
+
+
+def run_checks(directory: Path, load: Callable[[], Settings]) -> Iterator[Finding]:
+    try:
+        settings = load()
+    except RealmError as error:
+        yield Finding("settings", "problem", error.message, error.hint)
+        settings = Settings()
+    checks = {"server": _server} if settings.server else {"llama.cpp": _engine, "model": _model}
+    for name, check in (checks | {"index": partial(_index, directory)}).items():
+        try:
+            yield from check(settings)
+        except RealmError as error:
+            yield Finding(name, "problem", error.message, error.hint)
+        except OSError as error:
+            yield Finding(name, "problem", f"{error}.", "Check the path and its permissions.")
+
+
+def _engine(settings: Settings) -> Iterator[Finding]:
+    from realm_cli.models.cores import usable_cores
+
+    try:
+        import llama_cpp
+    except (ImportError, RuntimeError, OSError) as error:
+        raise RealmError(f"llama-cpp-python cannot be loaded: {error}.", f"Run: {_REBUILD}") from error
+    from realm_cli.models.llama import silence_log
+
+    silence_log()
+    yield Finding("llama.cpp", "ok", f"llama-cpp-python {llama_cpp.__version__}, {usable_cores()} threads")
+    features = llama_cpp.llama_print_system_info().decode()
+    if llama_cpp.llama_supports_gpu_offload():
+        yield Finding("GPU", "ok", "the model runs on it")
+    elif shutil.which("nvidia-smi"):
+        fix = f"Set CMAKE_ARGS=-DGGML_CUDA=on, and run: {_REBUILD}"
+        yield Finding("GPU", "warning", "There is an NVIDIA driver, but this build cannot use it.", fix)
+    elif not any(f"{name} = 1" in features for name in ("AVX2", "NEON")):
+        fix = f"Compile it on this machine: {_REBUILD}"
+        yield Finding("GPU", "warning", "This build uses neither a GPU nor AVX2 or NEON, so it is slow.", fix)
+    else:
+        yield Finding("GPU", "ok", "none is used; the model runs on the CPU")
+
+
+def _model(settings: Settings) -> Iterator[Finding]:
+    from realm_cli.models.gguf_file import check_gguf
+    from realm_cli.models.listing import list_models
+    from realm_cli.models.names import parse_name
+
+    is_own_file = settings.model is not None and isinstance(parse_name(settings.model), Path)
+    model = next(listed for listed in list_models(settings.model) if listed.in_use)
+    size = model.size or 0
+    if model.path:
+        check_gguf(model.path, str(model.path), "Fetch it again, or choose another with `realm models`.")
+        yield Finding("model", "ok", f"{model.name}, {size / _GB:.1f} GB")
+    elif is_own_file:
+        raise RealmError(f"There is no model file {model.name}.", "Choose another with `realm models use`.")
+    else:
+        fix = f"The first question fetches it, or run: realm models pull {model.name}"
+        yield Finding("model", "warning", f"{model.name} is not on disk.", fix)
+        cache = next(folder for folder in (cache_directory(), *cache_directory().parents) if folder.exists())
+        if (free := shutil.disk_usage(cache).free) < size:
+            fix = "Free some, or set REALM_HOME to a folder on another disk."
+            yield Finding(
+                "disk", "problem", f"It needs {size / _GB:.1f} GB, and {free / _GB:.1f} are free.", fix
+            )
+    needed, memory = size + settings.context * _CACHE_BYTES_A_TOKEN + _BESIDE_WEIGHTS, psutil.virtual_memory()
+    detail = f"a question takes about {needed / _GB:.1f} GB, and {memory.available / _GB:.1f} GB are free"
+    if needed <= memory.available:
+        yield Finding("memory", "ok", detail)
+    else:
+        fix = "Close other programs, lower `context`, or choose a smaller model with `realm models`."
+        yield Finding("memory", "problem" if needed > memory.total else "warning", detail, fix)
+
+
+def _server(settings: Settings) -> Iterator[Finding]:
+    from realm_cli.models.profile import GREEDY
+    from realm_cli.models.servers.connect import connect
+
+    model = connect(settings)
+    model.start(model.chat.prompt("Be brief.", [], "Say hello."))
+    list(model.generate(2, GREEDY))
+    yield Finding("server", "ok", f"{model.name} ({model.mode}), context {model.context_size:,}")
+    if model.context_size < settings.context:
+        fix = f"Start it with {settings.context:,} tokens or more for each request."
+        yield Finding("context", "warning", "The server's context is smaller than realm's.", fix)
+
+
+def _index(directory: Path, settings: Settings) -> Iterator[Finding]:
+    from realm_cli.store.index import Index
+    from realm_cli.store.status import index_status
+    from realm_cli.tuning.stored import Tuned
+
+    with closing(Index.open(directory)) as index:
+        index.require_embedder(settings.embedder)
+        try:
+            (verdict,) = index.connection.execute("PRAGMA quick_check(1)").fetchone()
+        except sqlite3.DatabaseError as error:
+            verdict = str(error)
+        if verdict != "ok":
+            raise RealmError(f"The index at {directory} is damaged.", "Run: realm index --rebuild")
+        found = index_status(index)
+    yield Finding("index", "ok", f"{found.files:,} files and {found.passages:,} passages at {directory}")
+    for folder in found.folders:
+        if folder.missing:
+            fix = f"Put it back, or run: realm index --remove {folder.path}"
+            yield Finding("folder", "warning", f"{folder.path} is missing.", fix)
+    if found.skipped:
+        yield Finding("files", "warning", f"Skipped: {len(found.skipped):,}.", "`realm status` says why.")
+    Tuned.load(directory)

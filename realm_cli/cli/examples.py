@@ -1,0 +1,28 @@
+"""The examples at the end of each --help."""
+
+EXAMPLES = {
+    "": ["index ./docs", 'ask "who approves boat hire?"', "trace --show-steps"],
+    "index": ["index ./docs", "index --watch"],
+    "search": ['search "boat hire" -k 10', "search ERR_4012 --type md --explain"],
+    "ask": [
+        'ask "who approves boat hire?"',
+        'ask "summarise contract.pdf"',
+        'ask "why did it fail?" --server localhost:11434 --model qwen3:8b',
+    ],
+    "chat": ["chat", "chat --path contracts/"],
+    "trace": ["trace --show-steps", "trace 12 --html run.html"],
+    "status": ["status --json"],
+    "eval": ["eval questions.jsonl --out rows.jsonl --strategy realm --strategy single"],
+    "tune": ["tune --minutes 30", "tune questions.jsonl --retriever"],
+    "mcp": ["mcp --index ~/notes/.realm"],
+    "doctor": ["doctor", "doctor --server localhost:8000"],
+    "config": ["config"],
+    "models": ["models", "models use small"],
+    "models pull": ["models pull small"],
+    "models use": ["models use ./my-model.gguf"],
+    "models remove": ["models remove small"],
+}
+
+
+def examples(command: str) -> str:
+    return "\n".join(["Examples:", *(f"  realm {line}" for line in EXAMPLES[command])])

@@ -1,0 +1,1 @@
+"""Language models that run in a server of the user's."""

@@ -1,0 +1,71 @@
+"""Finds out what kind of server is at an address, and which of its models is meant."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from realm_cli.config import Settings
+from realm_cli.errors import RealmError
+from realm_cli.models.servers.connection import Connection
+from realm_cli.models.servers.llama_server import LlamaServer
+from realm_cli.models.servers.ollama import Ollama
+from realm_cli.models.servers.remote import Endpoint, RemoteModel
+from realm_cli.models.servers.turns import ChatCompletions, Turns
+from realm_cli.models.servers.vllm import Vllm
+
+_MOST_NAMED = 8
+
+
+def connect(settings: Settings) -> RemoteModel:
+    assert settings.server
+    connection = Connection(settings.server, settings.server_timeout)
+    api, listed = _listing(connection, settings.server)
+    root, wants_raw = api.removesuffix("/v1"), settings.server_mode == "auto"
+    owner = next((entry.get("owned_by") for entry in listed), None)
+    names = [str(entry["id"]) for entry in listed]
+    model = _chosen(settings.model, names, must_be_listed=owner in ("llamacpp", "vllm"))
+    endpoint: Endpoint
+    try:
+        if owner == "llamacpp" and wants_raw:
+            endpoint = LlamaServer(connection, root, model)
+        elif owner == "vllm" and wants_raw:
+            endpoint = Vllm(connection, root, model)
+        elif _is_ollama(connection, root):
+            endpoint = ollama = Ollama(connection, root, model, settings.context)
+            if not (wants_raw and ollama.learn_template()):
+                endpoint = Turns("Ollama", ollama.converse)
+                endpoint.context_size = ollama.context_size
+        else:
+            endpoint = Turns("a chat endpoint", ChatCompletions(connection, api, model))
+    except KeyError as error:
+        raise RealmError(
+            f"The server's reply lacks {error}.", "Upgrade it, or set REALM_SERVER_MODE=turns."
+        ) from error
+    return RemoteModel(f"{model} at {urlsplit(root).netloc}", endpoint, settings.context)
+
+
+def _listing(connection: Connection, address: str) -> tuple[str, list[dict[str, Any]]]:
+    """The address under which the OpenAI paths lie, and its models. People give it with or without /v1."""
+    bases = [address] * bool(urlsplit(address).path) + [f"{address}/v1"] * (not address.endswith("/v1"))
+    for api in bases:
+        if "data" in (listing := connection.offers(f"{api}/models")):
+            return api, [
+                entry for entry in listing["data"] or [] if isinstance(entry, dict) and "id" in entry
+            ]
+    return bases[0], []
+
+
+def _is_ollama(connection: Connection, root: str) -> bool:
+    try:
+        return "version" in connection.offers(f"{root}/api/version")
+    except RealmError:  # a gateway may refuse any path that it does not know
+        return False
+
+
+def _chosen(model: str | None, names: list[str], must_be_listed: bool) -> str:
+    if model is None and len(names) == 1:
+        return names[0]
+    if model is not None and (model in names or not must_be_listed):
+        return model
+    fault = "No model is named for the server." if model is None else f"The server has no model {model!r}."
+    choice = f"one of {', '.join(names[:_MOST_NAMED])}" if names else "its name, and check the address"
+    raise RealmError(fault, f"Give --model {choice}.")

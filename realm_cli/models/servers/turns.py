@@ -1,0 +1,91 @@
+"""For a server that only takes whole turns: the reply so far is sent back, and the model asked to go on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+
+from realm_cli.models.chat import ChatFormat, Messages
+from realm_cli.models.language import Markup, Part
+from realm_cli.models.profile import Sampling
+from realm_cli.models.servers.connection import Connection, ServerError
+from realm_cli.models.servers.remote import Reply
+
+_GO_ON = (
+    "Continue your last message from exactly where it stops, in the same form. Write only what comes next."
+)
+_LAST_LINE = "Continue your last message. Write this line again, and complete it:\n{line}"
+_THOUGHT = ("<think>", "</think>")
+_MOST_EVENTS = 16_000  # a hidden thought has no other bound
+
+
+class Turns:
+    def __init__(self, server: str, converse: Callable[[Messages, Sampling], Reply]) -> None:
+        self.mode = f"{server}, turn by turn"
+        self.context_size: int | None = None
+        self.chat = ChatFormat(_with_roles_as_markup)
+        self._converse = converse
+
+    def reply(self, parts: Sequence[Part], max_tokens: int, sampling: Sampling) -> Reply:
+        messages: Messages = []
+        for part in parts:
+            if isinstance(part, Markup):
+                messages.append({"role": part.text, "content": ""})
+            else:
+                messages[-1]["content"] += part
+        begun = messages.pop()["content"]
+        line = begun.rpartition("\n")[2]
+        if begun:
+            request = _LAST_LINE.format(line=line) if line.strip() else _GO_ON
+            messages += [{"role": "assistant", "content": begun}, {"role": "user", "content": request}]
+        with closing(self._converse(messages, sampling)) as texts:
+            yield _opening(texts, line)
+            yield from texts
+        return False
+
+
+def _with_roles_as_markup(messages: Messages, think: bool) -> str:
+    return "".join(message["role"] + message["content"] for message in messages) + "assistant"
+
+
+def _opening(texts: Iterator[str], line: str) -> str:
+    """The reply's first words, without a thought before them or the unfinished line said again."""
+    text, echo = "", line.strip()
+    for piece in texts:
+        text = (text + piece).lstrip()
+        if text.startswith(_THOUGHT[0]) and _THOUGHT[1] in text:
+            text = text.partition(_THOUGHT[1])[2].lstrip()
+        if not (text.startswith(_THOUGHT[0]) or _THOUGHT[0].startswith(text) or echo.startswith(text)):
+            break
+    if text.startswith(_THOUGHT[0]) or echo.startswith(text):
+        return ""
+    rest = text.removeprefix(echo)
+    if line.endswith(" "):
+        return rest.lstrip(" ")
+    return f" {rest}" if line and rest == text else rest
+
+
+class ChatCompletions:
+    """Any OpenAI-compatible endpoint."""
+
+    def __init__(self, connection: Connection, api: str, model: str) -> None:
+        self._connection, self._api, self._model = connection, api, model
+        self._takes_temperature = True
+
+    def __call__(self, messages: Messages, sampling: Sampling) -> Reply:
+        try:
+            return (yield from self._stream(messages, sampling))
+        except ServerError as error:
+            if not (self._takes_temperature and error.status == 400 and "temperature" in error.message):
+                raise
+        self._takes_temperature = False  # some reasoning models refuse any but their own
+        return (yield from self._stream(messages, sampling))
+
+    def _stream(self, messages: Messages, sampling: Sampling) -> Reply:
+        # No limit on tokens is sent, since a hidden thought would use it up. realm hangs up instead.
+        body = {"model": self._model, "messages": messages, "stream": True}
+        body |= {"temperature": sampling.temperature} if self._takes_temperature else {}
+        for count, event in enumerate(self._connection.stream(f"{self._api}/chat/completions", body)):
+            for choice in event.get("choices", []):
+                yield (choice.get("delta") or {}).get("content") or ""
+                if choice.get("finish_reason") or count > _MOST_EVENTS:
+                    return False
+        raise self._connection.cut_short()

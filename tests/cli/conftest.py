@@ -1,0 +1,1 @@
+from tests.cli.site import scripted_model, site_folder  # noqa: F401

@@ -1,0 +1,88 @@
+"""A server on loopback that answers as it is told to, and one that speaks vLLM's protocol."""
+
+import json
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from realm_cli.models.language import Markup
+from realm_cli.models.profile import Sampling
+
+
+@contextmanager
+def serving(respond):
+    """`respond(path, body, headers)` gives an object, a list of events, or (status, object, headers)."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+            reply = respond(self.path, body, self.headers)
+            status, content, headers = reply if isinstance(reply, tuple) else (200, reply, {})
+            if isinstance(content, list):
+                text = ": ping\n\n" + "".join(
+                    f"data: {json.dumps(e, ensure_ascii=False)}\n\n" for e in content
+                )
+            else:
+                text = content if isinstance(content, str) else json.dumps(content)
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for name, value in headers.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(text.encode())
+
+        do_GET = do_POST
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+NOT_FOUND = (404, {"detail": "Not Found"}, {})
+
+
+def chat_events(*texts, finish="stop"):
+    deltas = [{"choices": [{"delta": {"content": text}}]} for text in texts]
+    return deltas + [{"choices": [{"delta": {}, "finish_reason": finish}]}] * bool(finish)
+
+
+def chat_endpoint(converse):
+    def respond(path, body, headers):
+        if path == "/v1/models":
+            return {"data": [{"id": "talker"}]}
+        return converse(body, headers) if path == "/v1/chat/completions" else NOT_FOUND
+
+    return serving(respond)
+
+
+def vllm(model):
+    """Its fields and defaults are those of vLLM's protocol.py."""
+    turn = threading.Lock()
+
+    def respond(path, body, headers):
+        if path == "/v1/models":
+            return {"data": [{"id": "tiny", "owned_by": "vllm", "max_model_len": model.context_size}]}
+        if path == "/tokenize":
+            text = model.chat._render_messages(
+                body["messages"], body["chat_template_kwargs"]["enable_thinking"]
+            )
+            return {"tokens": model._vocabulary.encode([Markup(text)]), "max_model_len": model.context_size}
+        if path == "/detokenize":
+            return {"prompt": b"".join(map(model._vocabulary.piece, body["tokens"])).decode()}
+        if path != "/v1/completions":
+            return NOT_FOUND
+        assert body["add_special_tokens"] is False and body["skip_special_tokens"] is False
+        limit = body.get("max_tokens", 16)
+        if model.count(Markup(body["prompt"])) + limit > model.context_size:
+            return 400, {"error": {"message": "This model's maximum context length is exceeded."}}, {}
+        with turn:
+            model.start([Markup(body["prompt"])])
+            pieces = list(model.generate(limit, Sampling(body["temperature"])))
+        end = {"choices": [{"text": "", "finish_reason": "length" if len(pieces) == limit else "stop"}]}
+        return [*({"choices": [{"text": piece, "finish_reason": None}]} for piece in pieces), end]
+
+    return serving(respond)

@@ -1,0 +1,124 @@
+"""Servers that fail, and the turn-by-turn mode, with scripted replies."""
+
+import json
+import socket
+import threading
+import time
+
+import pytest
+from typer.testing import CliRunner
+
+from realm_cli import RealmError
+from realm_cli.cli.main import app
+from realm_cli.config import Settings
+from realm_cli.models.profile import GREEDY
+from realm_cli.models.servers.connect import connect
+from tests.servers.stand_in import chat_endpoint, chat_events, serving
+
+KEY = "sk-very-secret"
+
+
+def continued(address, begun="", **settings):
+    model = connect(Settings(server=address, **settings))
+    model.start(model.chat.prompt("rules", [("ask", "reply")], "question"))
+    model.append(begun)
+    return "".join(model.generate(50, GREEDY))
+
+
+def scripted(*replies):
+    waiting, bodies = list(replies), []
+    return chat_endpoint(lambda body, _: bodies.append(body) or waiting.pop(0)), bodies
+
+
+@pytest.mark.parametrize(
+    ("begun", "reply", "expected"),
+    [
+        ("", ["Hello\u2028", " there"], "Hello\u2028 there"),
+        ("Who? -> Ann\nAnswer:", ["Ans", "wer: A", "nn"], " Ann"),
+        ("Who? ->", ["Ann"], " Ann"),
+        ("Confidence: ", ["Confidence: 80"], "80"),
+        ("Answer:", ["<th", "ink>Answer: no", "</think>\n\n", "Answer", ": yes"], " yes"),
+        ("Who? -> Ann\n", ["Where? ->"], "Where? ->"),
+    ],
+)
+def test_turn_by_turn_a_reply_reads_as_a_continuation(begun, reply, expected):
+    server, bodies = scripted(chat_events(*reply))
+    with server as address:
+        assert continued(address, begun) == expected
+    sent = [(message["role"], message["content"]) for message in bodies[0]["messages"]]
+    assert sent[:4] == [("system", "rules"), ("user", "ask"), ("assistant", "reply"), ("user", "question")]
+    assert sent[4:5] == [("assistant", begun)] * bool(begun) and sent[-1][0] == "user"
+
+
+def test_busy_failing_and_cut_short_are_retried_and_no_text_is_doubled():
+    faults = [(429, {}, {"Retry-After": "0"}), (503, "loading", {}), chat_events("one ", "two", finish=None)]
+    server, _ = scripted(*faults, chat_events("one two three"))
+    with server as address:
+        assert continued(address) == "one two three"
+
+
+def test_a_refused_temperature_is_left_out():
+    server, bodies = scripted((400, {"error": {"message": "temperature is fixed"}}, {}), chat_events("ok"))
+    with server as address:
+        assert continued(address) == "ok" and "temperature" not in bodies[1]
+
+
+@pytest.mark.parametrize(
+    ("reply", "message", "requests"),
+    [
+        ((500, {"error": f"bad {KEY}"}, {}), "500: bad …. It was tried 4 times", 4),
+        ((429, {}, {}), "lower --jobs", 4),
+        ([{"error": {"message": "out of memory"}}], "failed: out of memory", 4),
+        ([], "broke off", 4),
+        ((401, {"error": f"wrong key {KEY[:8]}***"}, {}), "REALM_API_KEY", 1),
+        ((400, {"error": "exceeds the context size"}, {}), "larger context", 1),
+        ((307, "", {"Location": "/v1/chat/completions"}), "Check the address", 1),
+    ],
+)
+def test_a_lasting_fault_is_one_clear_error_without_the_key(monkeypatch, reply, message, requests):
+    monkeypatch.setenv("REALM_API_KEY", KEY)
+    server, bodies = scripted(*[reply] * 9)
+    with server as address, pytest.raises(RealmError, match=message) as raised:
+        continued(address)
+    assert len(bodies) == requests and KEY[:8] not in str(raised.value)
+
+
+def test_a_silent_server_times_out(monkeypatch):
+    monkeypatch.setattr("realm_cli.models.servers.connection._WAITS", ())
+    with (
+        chat_endpoint(lambda *_: time.sleep(2) or []) as address,
+        pytest.raises(RealmError, match="server_timeout"),
+    ):
+        continued(address, server_timeout=1)
+
+
+def test_a_server_that_is_down_is_named():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(RealmError, match=r"cannot be reached.*Start it"):
+            continued(f"http://127.0.0.1:{unheard.getsockname()[1]}")
+
+
+def test_a_web_site_is_not_taken_for_a_model_server():
+    with serving(lambda *_: "<html>") as address, pytest.raises(RealmError, match="check the address"):
+        continued(address)
+
+
+def test_eval_keeps_several_questions_in_flight_and_stores_no_key(sample_index, tmp_path, monkeypatch):
+    monkeypatch.setenv("REALM_API_KEY", KEY)
+    together = threading.Barrier(3, timeout=60)
+
+    def converse(body, headers):
+        assert headers["Authorization"] == f"Bearer {KEY}"
+        together.wait()
+        return chat_events(body["messages"][-3]["content"].split()[-1])
+
+    lines = [json.dumps({"question": f"Repeat {n}", "answers": [str(n)]}) for n in range(6)]
+    (tmp_path / "q.jsonl").write_text("\n".join(lines))
+    command = ["eval", str(tmp_path / "q.jsonl"), "--out", tmp_path / "rows", "--index", sample_index]
+    command += ["--strategy", "none", "--jobs", "3", "--json"]
+    assert "needs a server" in CliRunner().invoke(app, command).stdout
+    with chat_endpoint(converse) as address:
+        result = CliRunner().invoke(app, [*command, "--server", address])
+    assert json.loads(result.stdout)["strategies"]["none"]["em"] == 1 and "turn by turn" in result.stderr
+    assert KEY not in result.output + (tmp_path / "rows").read_text()
