@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import pairwise
 from unittest.mock import patch
 
 import llama_cpp
@@ -40,7 +41,7 @@ def speeds(file: ModelFile, switches: dict[str, int]) -> tuple[float, float]:
     for tokens in (1, WRITTEN):
         list(model.generate(tokens, GREEDY))
         moments.append((model.tokens_used, time.perf_counter()))
-    read, written = ((b[0] - a[0]) / (b[1] - a[1]) for a, b in zip(moments, moments[1:], strict=False))
+    read, written = ((b[0] - a[0]) / (b[1] - a[1]) for a, b in pairwise(moments))
     return read, written
 
 

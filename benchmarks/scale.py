@@ -1,7 +1,7 @@
 """Warm search as the index grows.
 
-The passages are the manual's, over and over. Each further edition has a third of its rarer words respelled, and
-its vectors are the originals with noise added. So common words get as much commoner as the index gets larger.
+The passages are the manual's, over and over. Each further edition has a third of its longer words respelled,
+and its vectors are the originals with noise added.
 """
 
 import re

@@ -69,9 +69,7 @@ def cold_asks(corpus: Corpus, peers: dict[str, Command], count: int) -> None:
         }
         for each in corpus.rows()[:count]
     ]
-    timed(
-        rounds[0]["realm"]
-    )  # leaves the model in the system's cache for all, and realm's fixed prompt on disk
+    timed(rounds[0]["realm"])  # warms the system's cache, and saves the fixed prompt
     peak = race("Cold `ask`", rounds)
     fields = GGUFReader(gguf).fields
     layers, heads, size = (

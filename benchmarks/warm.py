@@ -51,7 +51,7 @@ def answer(roller: Roller, question: Question, strategy: str) -> Counter[str]:
 
 
 def seconds_after_a_pause(roller: Roller, question: Question, plainly: bool) -> float:
-    """From the decision to pause at the first step, to the next token. `plainly`: whole passages, no cache."""
+    """From a pause at the first step to the next token. `plainly`: whole passages, no cache."""
     roller.searcher.relevance.judged.clear()
     run, model = roller.new_run(question, random_pauses=1.0), roller.model
     events = realm.answer(run)
@@ -100,16 +100,12 @@ def main() -> None:
             f"{1 - own['llama_decode'] / own['seconds']:.1%}",
         )
     signals = sum(ours[name] for name in SIGNALS) / ours["seconds"]
-    print(
-        f"Confidence, entropy and support: {signals:.1%}. Look-ahead: {ours['lookahead'] / ours['seconds']:.1%}."
-    )
+    print(f"The three signals: {signals:.1%}. Look-ahead: {ours['lookahead'] / ours['seconds']:.1%}.")
     paused = [
         (replace(roller, model=models["realm"]), question) for roller, question in asked[: options.pauses]
     ]
     kept, plain = (sum(seconds_after_a_pause(*each, plainly) for each in paused) for plainly in (False, True))
-    print(
-        f"After a pause: {kept / len(paused):.1f} s against {plain / len(paused):.1f} s, {plain / kept:.1f} times."
-    )
+    print(f"After a pause: {kept / len(paused):.1f} s, which is {plain / kept:.1f} times sooner.")
 
 
 if __name__ == "__main__":

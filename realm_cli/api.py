@@ -17,7 +17,7 @@ from realm_cli.reasoning.fitted import Fitted
 from realm_cli.reasoning.follow_up import reword
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.signals.confidence import ConfidenceRecord
-from realm_cli.reasoning.strategies.catalogue import strategy_named
+from realm_cli.reasoning.strategies.catalogue import Strategy, strategy_named
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher, checked_query
@@ -108,8 +108,9 @@ class Realm:
         """The events of a run, ending with its `Answer`. A run that is cut short still leaves its trace."""
         question = checked_query(question, "question")
         name = strategy or self.settings.strategy
-        solve = strategy_named(name)
+        solve = self.require_strategy(name)
         run = self._new_run(question, Scope.of(paths, types), always_answer)
+        run.drafter = self._drafter if solve.drafts else None
         events: list[Event] = [Started(question, run.loading.name, name)]
         try:
             yield events[0]
@@ -128,6 +129,21 @@ class Realm:
         yield (
             replace(answer, trace_id=self._save_trace([*events, *notices, answer])) if keep_trace else answer
         )
+
+    def require_strategy(self, name: str) -> Strategy:
+        """Raises if it cannot run with these settings. No model is fetched to find out."""
+        strategy = strategy_named(name)
+        if strategy.needs and self.settings.server:
+            strategy.require(self._loading.wait())
+        if strategy.drafts and not self.settings.draft_model:
+            raise RealmError(f"{name} needs a second model to draft.", "Name a small one with --draft-model.")
+        if strategy.learns:
+            from realm_cli.models.listing import is_on_disk
+            from realm_cli.reasoning.strategies.learned import load_learned
+
+            is_at_hand = self.settings.server or is_on_disk(self.settings.model)
+            load_learned(self._directory, strategy.learns, self.model_name if is_at_hand else "", name)
+        return strategy
 
     def standalone(self, question: str, earlier: Sequence[tuple[str, str]]) -> str:
         """A follow-up, reworded so that it needs none of the earlier questions and answers."""
@@ -155,13 +171,19 @@ class Realm:
         """Load the encoders, and begin to load the model. A missing index shows before any is fetched."""
         _ = self._searcher, self._loading
 
-    def tune(self, questions: "list[Question] | None", seconds: float, retriever: bool) -> dict[str, Any]:
+    def tune(
+        self, questions: "list[Question] | None", seconds: float, retriever: bool, strategy: str = "realm"
+    ) -> dict[str, Any]:
         """Without questions, the model writes its own. What is kept applies to each `Realm` made later."""
         from realm_cli.tuning.tune_index import tune_index, usable
 
+        if strategy != "realm" and not strategy_named(strategy).learns:
+            raise RealmError(f"{strategy} has nothing to learn.", "`realm strategies` shows which have.")
         questions, searcher = questions and usable(questions), self._searcher
         model = self._loading.wait() if self.settings.server else self._model_file
-        return tune_index(searcher, model, self.settings, questions, seconds, retriever, self._reporter)
+        return tune_index(
+            searcher, model, self.settings, questions, seconds, retriever, strategy, self._reporter
+        )
 
     def reset_tuning(self) -> bool:
         return stored.reset(self._index.directory)
@@ -229,3 +251,11 @@ class Realm:
         from realm_cli.models.llama import LlamaModel
 
         return Loading(self._model_file.name, partial(LlamaModel, self._model_file, self.settings.context))
+
+    @cached_property
+    def _drafter(self) -> Loading:
+        from realm_cli.models.llama import LlamaModel
+        from realm_cli.models.resolve import resolve_model
+
+        file = resolve_model(self.settings.draft_model, self._reporter)
+        return Loading(file.name, partial(LlamaModel, file, self.settings.context))

@@ -25,6 +25,7 @@ SIGNALS = ("confidence", "entity_entropy", "support", "lookahead", "coverage", "
 @dataclass(frozen=True)
 class Settings:
     model: str | None = None  # None: the user has not chosen one
+    draft_model: str | None = None
     embedder: str | None = None  # None: the one that the index was built with, or else the default
     reranker: str = DEFAULT_RERANKER
     strategy: str = "realm"

@@ -21,6 +21,7 @@ class ScriptedModel:
 
     name = "scripted"
     sampling = GREEDY
+    gives = frozenset()
 
     def __init__(self, script, answer="", *, template=CHATML, confidence="100", query="", context_size=4096):
         self.chat = ChatFormat.from_template(template)
@@ -35,7 +36,7 @@ class ScriptedModel:
             prompts.GUIDED_PROBE: confidence,
             prompts.FREE_PROBE.lstrip(): confidence,
             prompts.FINDING_PROBE.lstrip(): answer,
-            prompts.QUERY_PROBE.lstrip(): f'{query}"',
+            f'{prompts.QUERY_PROBE.lstrip()} "': f'{query}"',
             prompts.answer_lead(False): f" {answer}",
             prompts.answer_lead(True): f" {answer}",
             prompts.BEST_GUESS: " a guess",

@@ -1,4 +1,7 @@
-"""The usual retrieval stack, written plainly: `index FOLDER STORE`, `search STORE QUERY`, `ask STORE QUERY GGUF`."""
+"""The usual retrieval stack, written plainly.
+
+It takes `index FOLDER STORE`, `search STORE QUERY` or `ask STORE QUERY GGUF`.
+"""
 
 import pickle
 import re

@@ -14,6 +14,7 @@ from realm_cli.cli.common import (
     reported_errors,
 )
 from realm_cli.cli.options import (
+    DraftModelOption,
     HopMethodOption,
     HopsOption,
     MaxPausesOption,
@@ -32,6 +33,7 @@ def ask(
     question: Annotated[str, typer.Argument(help="The question, in quotes.", show_default=False)],
     model: ModelOption = None,
     server: ServerOption = None,
+    draft_model: DraftModelOption = None,
     strategy: StrategyOption = None,
     path: PathOption = None,
     file_type: TypeOption = None,
@@ -57,6 +59,7 @@ def ask(
                 reporter=reporter,
                 model=model,
                 server=server,
+                draft_model=draft_model,
                 strategy=strategy,
                 hops=hops,
                 hop_method=hop_method,

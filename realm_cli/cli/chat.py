@@ -7,6 +7,7 @@ from pathlib import Path
 
 from realm_cli.cli.common import IndexOption, reported_errors
 from realm_cli.cli.options import (
+    DraftModelOption,
     ModelOption,
     PathOption,
     ServerOption,
@@ -21,6 +22,7 @@ _PROMPT = "? "
 def chat(
     model: ModelOption = None,
     server: ServerOption = None,
+    draft_model: DraftModelOption = None,
     strategy: StrategyOption = None,
     path: PathOption = None,
     file_type: TypeOption = None,
@@ -37,7 +39,13 @@ def chat(
 
         with TerminalReporter() as reporter:
             realm = Realm(
-                index, reporter=reporter, model=model, server=server, strategy=strategy, think=think
+                index,
+                reporter=reporter,
+                model=model,
+                server=server,
+                draft_model=draft_model,
+                strategy=strategy,
+                think=think,
             )
             realm.warm_up()
             conversation = Conversation(realm, path or (), file_type or ())

@@ -12,6 +12,7 @@ import typer
 
 from realm_cli.cli.common import IndexOption, JsonOption, print_json, reported_errors
 from realm_cli.cli.options import (
+    DraftModelOption,
     HopMethodOption,
     HopsOption,
     MaxPausesOption,
@@ -51,6 +52,7 @@ def evaluate(
     ] = None,
     model: ModelOption = None,
     server: ServerOption = None,
+    draft_model: DraftModelOption = None,
     limit: Annotated[
         int | None, typer.Option("--limit", metavar="N", help="Only the first N questions.")
     ] = None,
@@ -99,6 +101,7 @@ def evaluate(
             index,
             model=model,
             server=server,
+            draft_model=draft_model,
             hops=hops,
             hop_method=hop_method,
             threshold=threshold,
@@ -111,6 +114,8 @@ def evaluate(
             raise RealmError("--jobs needs a server.", "Add --server: a local model already uses every core.")
         # A missing index shows before a model is fetched, and loading the encoders counts against no row.
         realm.search("warm up", k=1, hops=0)
+        for name in [] if search_only else names:  # before hours are spent on the strategies that can run
+            realm.require_strategy(name)
         conditions = _conditions(realm, search_only, always_answer) | {"index": str(locate_index(index))}
         attempt = _search if search_only else partial(_ask, always_answer=always_answer)
         idle: SimpleQueue[Realm] = SimpleQueue()

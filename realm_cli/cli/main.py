@@ -8,7 +8,21 @@ from typing import Annotated
 
 import typer
 
-from realm_cli.cli import ask, chat, config, doctor, eval, index, mcp, models, search, status, trace, tune
+from realm_cli.cli import (
+    ask,
+    chat,
+    config,
+    doctor,
+    eval,
+    index,
+    mcp,
+    models,
+    search,
+    status,
+    strategies,
+    trace,
+    tune,
+)
 from realm_cli.cli.common import EXIT_ERROR, print_error
 from realm_cli.cli.examples import examples
 from realm_cli.errors import RealmError
@@ -28,6 +42,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "chat": chat.chat,
     "trace": trace.trace,
     "status": status.status,
+    "strategies": strategies.strategies,
     "eval": eval.evaluate,
     "tune": tune.tune,
     "mcp": mcp.mcp,

@@ -19,6 +19,10 @@ ServerOption = Annotated[
 StrategyOption = Annotated[
     str | None, typer.Option("--strategy", help="How to answer; `realm strategies` lists the ways.")
 ]
+DraftModelOption = Annotated[
+    str | None,
+    typer.Option("--draft-model", help="The smaller, local model that drafts for speculative-rag."),
+]
 HopsOption = Annotated[
     int | None, typer.Option("--hops", help="How many links a search follows; 0 for none.")
 ]

@@ -30,6 +30,9 @@ def tune(
     retriever: Annotated[
         bool, typer.Option("--retriever", help="Also train the query side of search.")
     ] = False,
+    strategy: Annotated[
+        str, typer.Option(help="Teach skr, adaptive-rag, probing-rag or skill-rag in place of realm.")
+    ] = "realm",
     reset: Annotated[bool, typer.Option("--reset", help="Forget all that was tuned for this index.")] = False,
     model: ModelOption = None,
     server: ServerOption = None,
@@ -47,6 +50,8 @@ def tune(
             raise RealmError(
                 "--reset does not go with a question file or --retriever.", "Reset first, then tune."
             )
+        if strategy != "realm" and (reset or retriever):
+            raise RealmError("--strategy does not go with --reset or --retriever.", "Run them apart.")
         if not 0 < minutes < math.inf:
             raise RealmError(f"--minutes is {minutes:g}.", "It must be a number above 0.")
         with TerminalReporter() as reporter:
@@ -55,14 +60,32 @@ def tune(
                 report = {"reset": realm.reset_tuning()}
             else:
                 report = realm.tune(
-                    read_questions(questions_file) if questions_file else None, 60 * minutes, retriever
+                    read_questions(questions_file) if questions_file else None,
+                    60 * minutes,
+                    retriever,
+                    strategy,
                 )
     if as_json:
         print_json(report)
     elif reset:
         print("Tuning is reset." if report["reset"] else "Nothing had been tuned.")
+    elif strategy != "realm":
+        _show_labels(report)
     else:
         _show(report, retriever)
+
+
+def _show_labels(report: dict[str, Any]) -> None:
+    labels = ", ".join(f"{count} {label}" for label, count in report["labels"].items()) or "none"
+    console().print(
+        styled(f"{report['studied']} questions studied with {report['model']}. Labels: {labels}.")
+    )
+    if report["kept"]:
+        print(f"{report['strategy']} is ready. Compare it with `realm eval`, on other questions.")
+    else:
+        print(
+            "That is too little to learn from, so nothing has changed. Give it more questions or --minutes."
+        )
 
 
 def _show(report: dict[str, Any], retriever: bool) -> None:

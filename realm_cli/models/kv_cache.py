@@ -1,7 +1,7 @@
 """What llama.cpp has read so far, and the cheapest way from there to another prompt."""
 
 import ctypes
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import llama_cpp
@@ -21,6 +21,7 @@ def shared_length(one: list[int], other: list[int]) -> int:
 class KVCache:
     def __init__(self, model: Any, context: Any, prefixes: PrefixFiles) -> None:
         self.tokens_read = 0
+        self.before_batch: Callable[[int, int], None] = lambda position, size: None
         self._context = context
         self._memory: Any = llama_cpp.llama_get_memory(context)
         self._prefixes = prefixes
@@ -57,6 +58,7 @@ class KVCache:
                 self._take_snapshot()
             pending = prompt[held : min([held + batch_size, *(fork for fork in forks if fork > held)])]
             tokens = (llama_cpp.llama_token * len(pending))(*pending)
+            self.before_batch(held, len(pending))
             if llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(tokens, len(pending))):
                 raise RealmError(
                     "llama.cpp could not run the model.", "Free some memory, or lower `context`."

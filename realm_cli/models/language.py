@@ -1,12 +1,14 @@
 """The interface behind which every language model sits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from realm_cli.models.profile import Sampling
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from realm_cli.models.chat import ChatFormat
 
 
@@ -18,6 +20,26 @@ class Markup:
 
 
 Part = str | Markup
+Insight = Literal["token probabilities", "attention", "hidden states"]
+
+
+@dataclass
+class Token:
+    """What a watched model shows of one token. One that it did not choose itself counts as certain."""
+
+    text: str = ""
+    probability: float = 1.0
+    entropy: float = 0.0  # of the choice, in nats
+    attention: "np.ndarray | None" = None  # that it pays to each token of the prompt up to itself
+    hidden: "np.ndarray | None" = None
+
+
+class Watchable(Protocol):
+    def watch(self, insights: Collection[Insight]) -> None:
+        """Record these from the next prompt on. With none, stop."""
+
+    def tokens(self, mark: int) -> list[Token]:
+        """The prompt from the mark on."""
 
 
 class LanguageModel(Protocol):
@@ -27,6 +49,7 @@ class LanguageModel(Protocol):
     chat: "ChatFormat"
     sampling: Sampling
     context_size: int
+    gives: frozenset[Insight]  # if it gives any, it is `Watchable`
 
     @property
     def tokens_used(self) -> int:

@@ -42,6 +42,10 @@ def locate_model(name: str) -> Path | None:
     return find_stored(model)
 
 
+def is_on_disk(chosen: str | None) -> bool:
+    return locate_model(chosen or unchosen_model().name) is not None
+
+
 def is_named(path: Path, name: str) -> bool:
     return _describe(name).path == path
 

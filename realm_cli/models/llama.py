@@ -4,8 +4,8 @@ import codecs
 import logging
 import os
 import weakref
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, get_args
 
 import llama_cpp
 
@@ -13,10 +13,11 @@ from realm_cli.errors import RealmError
 from realm_cli.models.chat import ChatFormat
 from realm_cli.models.cores import usable_cores
 from realm_cli.models.kv_cache import KVCache
-from realm_cli.models.language import Markup, Part
+from realm_cli.models.language import Insight, Markup, Part, Token
 from realm_cli.models.prefix_files import PrefixFiles
 from realm_cli.models.profile import GREEDY, THINKING, ModelFile, Sampling
 from realm_cli.models.vocabulary import Vocabulary
+from realm_cli.models.watcher import Watcher
 
 # Ctrl-C is noticed between batches, so on a CPU they are kept to a second or so.
 _CPU_BATCH, _GPU_BATCH = 128, 512
@@ -27,17 +28,22 @@ _WORTH_KEEPING = 32  # tokens
 class LlamaModel:
     """Implements `LanguageModel`. Appended text is read only once something is to be generated from it."""
 
+    gives = frozenset(get_args(Insight))
+
     def __init__(self, file: ModelFile, context_size: int) -> None:
         self.name = file.name
         self._prompt: list[int] = []
         self._fixed: list[int] = []  # the beginning of the prompt, if it is worth keeping on disk
         self._forks: set[int] = set()
         self._is_writing = False
-        model = _load_weights(file)
+        self._watcher: Watcher | None = None
+        self._is_watched = False
+        self._weights = model = _load_weights(file)
         self.context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(model))
-        self._context = _new_context(model, self.context_size)
-        weakref.finalize(self, _free, self._context, model)
-        self._cache = KVCache(model, self._context, PrefixFiles(file.path))
+        self._contexts: list[Any] = []  # the one in use
+        weakref.finalize(self, _free, self._contexts, model)
+        self._prefixes = PrefixFiles(file.path)
+        self._open_context()
         self._vocabulary = Vocabulary(model)
         if not (template := llama_cpp.llama_model_chat_template(model, None)):
             raise RealmError(f"{file.path} has no chat template.", "Choose an instruct or thinking model.")
@@ -86,6 +92,35 @@ class LlamaModel:
     def room(self) -> int:
         return self.context_size - len(self._prompt)
 
+    def watch(self, insights: Collection[Insight]) -> None:
+        if insights and not self._watcher:  # llama.cpp takes a callback only when a context is made
+            self._watcher, tokens_read = Watcher(self._weights), self._cache.tokens_read
+            self._open_context()
+            self._cache.tokens_read = tokens_read
+        self._is_watched = bool(insights)
+        if self._watcher:
+            self._watcher.reset(insights)
+            self._cache.forget_from(len(self._fixed))  # what was read before has no record
+
+    def tokens(self, mark: int) -> list[Token]:
+        assert self._watcher
+        self._read_prompt()
+        texts = [self._vocabulary.piece(token).decode(errors="replace") for token in self._prompt[mark:]]
+        return [self._watcher.token_at(at, self._prompt[at], text) for at, text in enumerate(texts, mark)]
+
+    def _open_context(self) -> None:
+        if self._contexts:
+            llama_cpp.llama_free(self._contexts.pop())
+        self._context = _new_context(self._weights, self.context_size, self._watcher)
+        self._contexts.append(self._context)
+        self._cache = KVCache(self._weights, self._context, self._prefixes)
+        if self._watcher:
+            self._cache.before_batch = self._watcher.expect
+
+    def _read_prompt(self) -> None:
+        self._cache.read_fixed(self._fixed)
+        self._cache.read(self._prompt, self._forks)
+
     def _set_prompt(self, tokens: list[int]) -> None:
         if len(tokens) > self.context_size:
             raise RealmError(
@@ -95,13 +130,15 @@ class LlamaModel:
         self._prompt = tokens
 
     def _next_token(self, sampling: Sampling) -> int:
-        self._cache.read_fixed(self._fixed)
-        self._cache.read(self._prompt, self._forks)
+        self._read_prompt()
         sampler = _new_sampler(sampling, len(self._prompt))
         try:
-            return llama_cpp.llama_sampler_sample(sampler, self._context, -1)
+            token = llama_cpp.llama_sampler_sample(sampler, self._context, -1)
         finally:
             llama_cpp.llama_sampler_free(sampler)
+        if self._watcher and self._is_watched:
+            self._watcher.note_choice(self._context, len(self._prompt), token)
+        return token
 
 
 def silence_log() -> None:
@@ -122,23 +159,25 @@ def _load_weights(file: ModelFile) -> Any:
     return model
 
 
-def _new_context(model: Any, size: int) -> Any:
+def _new_context(model: Any, size: int, watcher: Watcher | None) -> Any:
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
     params.n_batch = params.n_ubatch = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
     if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it reads no faster and writes a third slower
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    if watcher:  # flash attention never forms the weights
+        params.cb_eval, params.flash_attn_type = watcher.callback, llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.n_threads = params.n_threads_batch = usable_cores()
     if not (context := llama_cpp.llama_init_from_model(model, params)):
-        llama_cpp.llama_model_free(model)
         raise RealmError(
             f"There is no memory for a context of {size} tokens.", "Lower `context` in realm.toml."
         )
     return context
 
 
-def _free(context: Any, model: Any) -> None:
-    llama_cpp.llama_free(context)
+def _free(contexts: list[Any], model: Any) -> None:
+    for context in contexts:
+        llama_cpp.llama_free(context)
     llama_cpp.llama_model_free(model)
 
 

@@ -11,13 +11,22 @@ from realm_cli.reasoning.events import Concluded, Event
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import Claim, is_no_answer
 from realm_cli.reasoning.verdict import check_answer
-from realm_cli.reasoning.writing import write_unseen
+from realm_cli.reasoning.writing import unseen, write, write_unseen
 
 _STOPS = ("Question:", f"\n{prompts.CONCLUSION}", prompts.EVIDENCE_OPENER)
+_LOOP = re.compile(r"(?=\W*[^\W\d]{3})(.{4,80}?)\1{3}$", re.DOTALL)  # words, four times running
 
 
 def final_read(run: Run, claims: Sequence[Claim] = ()) -> Iterator[Event]:
-    verdict = check_answer(run, guess := write_answer(run), claims)
+    yield from give_answer(run, write_answer(run), claims)
+
+
+def give_answer(run: Run, guess: str, claims: Sequence[Claim] = ()) -> Iterator[Event]:
+    if not run.searches:  # the strategy chose to answer from memory, so there is nothing to check or cite
+        is_declined = is_no_answer(guess) and not run.always_answer
+        yield run.finish("not_found") if is_declined else run.finish("answered", guess)
+        return
+    verdict = check_answer(run, guess, claims)
     yield Concluded(guess, verdict.holds, verdict.reason, signals=verdict.signals, **run.lap())
     if verdict.holds and not run.always_answer:
         verdict = with_caveats(run, verdict, claims)
@@ -42,8 +51,12 @@ def _write(run: Run, lead: str) -> str:
     model, budget = run.model, run.answer_tokens
     model.append(lead)
     if run.explains:
-        written = write_unseen(model, budget, model.sampling, _STOPS)
-        text = _unadorned(written.text)
+        written = unseen(
+            write(model, budget, model.sampling, _STOPS, lambda text, _: bool(_LOOP.search(text)))
+        )
+        text = _unadorned(
+            _LOOP.sub(r"\1", written.text).rstrip(" ,;") if written.stop == "complete" else written.text
+        )
         spans = sentence_spans(text)
         return text[: spans[-2][1]] if written.stop == "limit" and len(spans) > 1 else text
     while True:

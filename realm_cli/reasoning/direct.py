@@ -18,9 +18,11 @@ def pose(run: Run, excerpts: list[Excerpt]) -> None:
         run.require_room()
 
 
-def fetch_whole(run: Run, query: str, count: int) -> Generator[Event, None, list[Excerpt]]:
-    """The best passages that are not yet in view, found without hops."""
-    seen = {excerpt.result.stored.vector_id for excerpt in run.evidence}
+def fetch_whole(
+    run: Run, query: str, count: int, *, only_new: bool = False
+) -> Generator[Event, None, list[Excerpt]]:
+    """The best passages found without hops."""
+    seen = {excerpt.result.stored.vector_id for excerpt in run.evidence if only_new}
     found = run.search(query, len(seen) + count, hops=0)
     results = [result for result in found if result.stored.vector_id not in seen][:count]
     return (yield from run.deliver(query, results, [Excerpt.whole(result) for result in results]))

@@ -7,13 +7,14 @@ from realm_cli.documents.sentences import sentence_spans
 from realm_cli.reasoning.steps import repeats
 from realm_cli.reasoning.support import best_sentence
 from realm_cli.reasoning.wording import terms
-from realm_cli.retrieval.compression import Excerpt
+from realm_cli.retrieval.compression import Excerpt, Span
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import share_held
 
 # Shares of a sentence: that the evidence must hold, and that its one source must.
 _SENTENCE_KEPT = 0.5
 _SENTENCE_CITED = 0.25
+_CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 
 
 def cite_explanation(question: str, evidence: Sequence[Excerpt], guess: str) -> tuple[str, list[Excerpt]]:
@@ -22,12 +23,14 @@ def cite_explanation(question: str, evidence: Sequence[Excerpt], guess: str) -> 
     sources: list[Excerpt] = []
     kept: list[str] = []
     text, end_of_last = "", 0
-    for start, end in sentence_spans(guess):
+    for start, end in _statements(guess):
         sentence, gap, end_of_last = guess[start:end], guess[end_of_last:start], end
-        content = re.sub(r"^\d+[.)]", "", sentence)
+        content = re.sub(r"^\d+[.)]|^```\w*", "", sentence)
         words = terms(content)
         invents = any(not m.doubtful and not terms(m.text) <= known for m in find_mentions(content))
         if invents or repeats(sentence, kept) or (words and share_held(words, known) < _SENTENCE_KEPT):
+            if sentence.startswith("```") and text.endswith(":"):  # the sentence that led up to it goes too
+                text = text.removesuffix(kept.pop()).rstrip()
             continue
         kept.append(sentence)
         text += gap + sentence
@@ -35,6 +38,17 @@ def cite_explanation(question: str, evidence: Sequence[Excerpt], guess: str) -> 
             sources += [source] * (source not in sources)
             text += f" [{sources.index(source) + 1}]"
     return text.strip(), sources
+
+
+def _statements(text: str) -> list[Span]:
+    """Sentences, and blocks of code, which stand or fall whole."""
+    spans: list[Span] = []
+    done = 0
+    for start, end in [*(block.span() for block in _CODE.finditer(text)), (len(text), len(text))]:
+        spans += [(done + a, done + b) for a, b in sentence_spans(text[done:start])]
+        spans += [(start, end)] * (end > start)
+        done = end
+    return spans
 
 
 def _sources_of(sentence: str, question: str, evidence: Sequence[Excerpt]) -> list[Excerpt]:

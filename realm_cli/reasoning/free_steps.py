@@ -10,13 +10,12 @@ from realm_cli.reasoning.boundaries import ends_step
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.steps import LACK, Claim, repeats
-from realm_cli.reasoning.writing import probe, write
+from realm_cli.reasoning.writing import probe, write, write_query
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.mentions import find_mentions
 from realm_cli.retrieval.words import stems
 
 _LONGEST_STEP = 192
-_QUERY_TOKENS = 24
 _SAMPLE_TOKENS = 10
 _REPEATS_ALLOWED = 1
 _FORGED_EVIDENCE = f"{prompts.EVIDENCE_OPENER}\n"
@@ -77,11 +76,7 @@ class FreeSteps:
         return texts if any(texts) else []
 
     def query_for(self, claim: Claim) -> str:
-        written = probe(
-            self._model, self._spaced(prompts.QUERY_PROBE), _QUERY_TOKENS, lambda text: '"' in text
-        )
-        query = re.split(r'["\n]', written)[0].strip()
-        return query if stems(query) else claim.about
+        return write_query(self._model, self._spaced(prompts.QUERY_PROBE)) or claim.about
 
     def inject(self, claim: Claim, excerpts: list[Excerpt]) -> None:
         """The evidence goes in after the step, and the thought stays open even if it had just ended."""

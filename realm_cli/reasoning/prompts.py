@@ -43,7 +43,7 @@ SUMMARY_REQUEST = "The text above is the file, or a part of it. Say what it says
 
 GUIDED_PROBE = "How sure is that step, from 0 to 100? Confidence: "
 FREE_PROBE = "\n\nFrom 0 to 100, my confidence that the evidence gives what this step needs is "
-QUERY_PROBE = '\n\nTo get the missing fact, I will search the documents for "'
+QUERY_PROBE = "\n\nTo get the missing fact, I will search the documents for"
 FINDING_PROBE = "\n\nIn a word or two, the fact that this step arrives at is:"
 FREE_CUE = "\nWith that in hand, back to the question: {question}\n\n"
 FREE_CONCLUSION = (

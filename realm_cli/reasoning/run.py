@@ -42,6 +42,7 @@ class Run:
     fits: Sequence[Fitted] = ()  # the first that suits the model is used
     confidence_record: ConfidenceRecord = field(default_factory=ConfidenceRecord)
     policy: Policy | None = None  # in place of the one that the settings choose
+    drafter: Loading | None = None  # a second, smaller model, for a strategy that has one
 
     def __post_init__(self) -> None:
         self.first_look: list[Result] = []
@@ -49,6 +50,7 @@ class Run:
         self.steps: list[Step] = []
         self.retrievals = 0
         self.searches = 0
+        self.drafted_tokens = 0
         self.explains = wants_explanation(self.question)
         self.answer_tokens = prompts.EXPLANATION_TOKENS if self.explains else prompts.SHORT_ANSWER_TOKENS
         with self.searcher.index.snapshot():
@@ -148,7 +150,7 @@ class Run:
 
     def _now(self) -> tuple[int, float]:
         tokens = 0 if self._tokens_before is None else self.model.tokens_used - self._tokens_before
-        return tokens, time.perf_counter()
+        return tokens + self.drafted_tokens, time.perf_counter()
 
 
 def _spent(start: tuple[int, float], end: tuple[int, float]) -> dict[str, Any]:

@@ -1,14 +1,19 @@
 """Having the model write up to a stopping point, leaving its prompt exactly at that point."""
 
-from collections.abc import Callable, Generator, Sequence
+import re
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.profile import GREEDY, Sampling
-from realm_cli.reasoning.events import Wrote
+from realm_cli.reasoning.events import Event, Wrote
+from realm_cli.retrieval.words import stems
 
 Outcome = TypeVar("Outcome")
+
+_CHOICE_TOKENS = 4
+_QUERY_TOKENS = 24
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ def write_unseen(model: LanguageModel, max_tokens: int, sampling: Sampling, stop
     return unseen(write(model, max_tokens, sampling, stops))
 
 
-def unseen(writing: Generator[Wrote, None, Outcome]) -> Outcome:
+def unseen(writing: Generator[Event, None, Outcome]) -> Outcome:
     while True:
         try:
             next(writing)
@@ -83,3 +88,19 @@ def probe(
             break
     model.rewind(mark)
     return text
+
+
+def choose(model: LanguageModel, lead: str, options: Collection[str]) -> str:
+    """The option, in lower case, with which the model goes on from `lead`; empty if it names none."""
+
+    def named(text: str) -> str:
+        return next((word for word in re.findall(r"\w+", text.lower()) if word in options), "")
+
+    return named(probe(model, lead, _CHOICE_TOKENS, lambda text: bool(named(text))))
+
+
+def write_query(model: LanguageModel, lead: str) -> str:
+    """What the model puts in quotes after `lead`; empty if that is nothing to search for."""
+    written = probe(model, f'{lead} "', _QUERY_TOKENS, lambda text: '"' in text)
+    query = re.split(r'["\n]', written)[0].strip()
+    return query if stems(query) else ""

@@ -56,11 +56,13 @@ def logistic(logits: np.ndarray) -> np.ndarray:
     return 0.5 * (1 + np.tanh(logits / 2))
 
 
-def fit_logistic(rows: Rows, labels: Sequence[bool], prior: Linear | None, pull: float = 5.0) -> Linear:
+def fit_logistic(
+    rows: Rows, labels: Sequence[bool], prior: Linear | None, pull: float = 5.0, bias_pull: float = 0.5
+) -> Linear:
     """Logistic regression, pulled towards the prior with the force of a few rows."""
     data, wanted = Standardized.of(rows), np.array(labels, dtype=float)
     start = data.to_weights(prior)
-    pulls = np.append(np.full(len(start) - 1, pull), pull / 10)
+    pulls = np.append(np.full(len(start) - 1, pull), bias_pull)
 
     def gradient(weights: np.ndarray, progress: float) -> np.ndarray:
         return data.matrix.T @ (logistic(data.matrix @ weights) - wanted) + pulls * (weights - start)

@@ -87,12 +87,15 @@ class Roller:
         policy: Policy | None = None,
         always_answer: bool = False,
         hidden: Sequence[str] = (),
+        drafter: Loading | None = None,
         **changes: Any,
     ) -> Run:
         """`hidden` files cannot be found, and `changes` are to the settings."""
         text, settings = checked_query(question.text, "question"), replace(self.settings, **changes)
         loading, scope = Loading(self.model.name, lambda: self.model), Scope(hidden=hidden)
-        return Run(text, loading, self.searcher, settings, scope, always_answer, fits, policy=policy)
+        return Run(
+            text, loading, self.searcher, settings, scope, always_answer, fits, policy=policy, drafter=drafter
+        )
 
     def measured(self, question: Question) -> Rollout:
         """With every signal at every step, and no pause."""

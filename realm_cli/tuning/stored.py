@@ -8,6 +8,7 @@ from pathlib import Path
 
 from realm_cli.errors import RealmError
 from realm_cli.reasoning.fitted import Fitted
+from realm_cli.reasoning.strategies.learned import LEARNED_FILE
 from realm_cli.retrieval.query_adapter import QueryAdapter
 
 FORMAT_VERSION = 1
@@ -63,6 +64,7 @@ def confidence_file(index_directory: Path, model: str) -> Path:
 def reset(index_directory: Path) -> bool:
     """Whether anything had been kept."""
     shutil.rmtree(work_directory(index_directory), ignore_errors=True)
-    was_tuned = (index_directory / _FILE_NAME).exists()
-    (index_directory / _FILE_NAME).unlink(missing_ok=True)
-    return was_tuned
+    kept = [file for name in (_FILE_NAME, LEARNED_FILE) if (file := index_directory / name).exists()]
+    for file in kept:
+        file.unlink()
+    return bool(kept)

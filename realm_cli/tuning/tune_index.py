@@ -20,6 +20,7 @@ from realm_cli.reasoning.fitted import Fitted
 from realm_cli.retrieval.search import Searcher
 from realm_cli.tuning.question_writer import write_questions
 from realm_cli.tuning.rollouts import Roller
+from realm_cli.tuning.silver import tune_strategy
 from realm_cli.tuning.stored import Tuned, work_directory
 from realm_cli.tuning.tuner import FEWEST_HELD_BACK, FEWEST_STUDIED, Tuner
 
@@ -42,6 +43,7 @@ def tune_index(
     questions: list[Question] | None,
     seconds: float,
     retriever: bool,
+    strategy: str,
     reporter: Reporter,
 ) -> dict[str, Any]:
     """The report, as `realm tune --json` prints it."""
@@ -56,7 +58,10 @@ def tune_index(
             model = _remembering(model, settings, work)
         learned = replace(settings, strategy="realm", threshold=None, without="", random_pauses=None)
         source: Iterable[Question | None] = questions or write_questions(searcher, model)
-        return _tune(Roller(searcher, model, learned), source, seconds, retriever, directory, reporter)
+        roller = Roller(searcher, model, learned)
+        if strategy != "realm":
+            return tune_strategy(roller, strategy, source, seconds, reporter)
+        return _tune(roller, source, seconds, retriever, directory, reporter)
 
 
 def _remembering(file: ModelFile, settings: Settings, work: Path) -> RememberingModel:

@@ -184,3 +184,22 @@ def test_an_explanation_reads_the_best_passage_whole_and_then_its_sequel(indexed
 )
 def test_options_and_main_points_call_for_an_explanation(question, explains):
     assert wants_explanation(question) is explains
+
+
+@pytest.mark.parametrize(
+    ("written", "given"),
+    [
+        ("Weed clogs the filter, filter, filter, filter, filter, filter,", "Weed clogs the filter [1]"),
+        (
+            "Weed clogs the filter. Do this:\n```sh\nrun --valve 99. Then Zed\n```",
+            "Weed clogs the filter. [1]",
+        ),
+        (
+            "Weed clogs the filter.\n```text\nbilge. pump\n```",
+            "Weed clogs the filter. [1]\n```text\nbilge. pump\n```",
+        ),
+    ],
+)
+def test_an_explanation_loses_a_loop_and_keeps_or_loses_code_whole(realm, written, given):
+    answer = run_with(realm(), ScriptedModel("", written), "Why does the bilge pump stop?")[-1].answer
+    assert answer == given

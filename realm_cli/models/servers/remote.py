@@ -8,7 +8,7 @@ from typing import Protocol
 
 from realm_cli.errors import RealmError
 from realm_cli.models.chat import ChatFormat
-from realm_cli.models.language import Markup, Part
+from realm_cli.models.language import Insight, Markup, Part
 from realm_cli.models.profile import GREEDY, THINKING, Sampling
 from realm_cli.models.servers.connection import Retries, ServerError
 
@@ -35,6 +35,8 @@ class Endpoint(Protocol):
 
 
 class RemoteModel:
+    gives: frozenset[Insight] = frozenset()
+
     def __init__(self, name: str, endpoint: Endpoint, context_size: int) -> None:
         self.name = name
         self.mode = endpoint.mode

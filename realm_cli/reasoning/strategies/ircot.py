@@ -22,7 +22,9 @@ def answer(run: Run) -> Iterator[Event]:
         claims.append(claim)
         query = " ".join([claim.about, *claim.states])
         yield run.record(claim.text, paused=True, query=query, decision="every step is followed by a search")
-        run.model.append(prompts.evidence_block((yield from fetch_whole(run, query, _PASSAGES))))
+        run.model.append(
+            prompts.evidence_block((yield from fetch_whole(run, query, _PASSAGES, only_new=True)))
+        )
     # The paper's separate reader. Left in the steps' prompt, a model answers from the last passage fetched.
     pose(run, sorted(run.evidence, key=lambda excerpt: -excerpt.result.score))
     yield from final_read(run, claims)
