@@ -77,9 +77,8 @@ def cold_asks(corpus: Corpus, peers: dict[str, Command], count: int) -> None:
         for name in ("block_count", "attention.head_count_kv", "attention.key_length")
     )
     cache = 2 * 2 * layers * heads * size * Settings().context  # keys and values, of two bytes each
-    print(
-        f"Peak memory {peak / 1e6:.0f} MB: {(peak - cache - gguf.stat().st_size) / 1e6:.0f} over file and cache."
-    )
+    beyond = peak - cache - gguf.stat().st_size
+    print(f"Peak memory: {peak / 1e6:.0f} MB, or {beyond / 1e6:.0f} more than the model's file and cache.")
 
 
 def main() -> None:
