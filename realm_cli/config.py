@@ -19,6 +19,7 @@ SETTINGS_NAME = "realm.toml"
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 NO_RERANKER = "none"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 SIGNALS = ("confidence", "entity_entropy", "support", "lookahead", "coverage", "consistency")
 
 
@@ -110,6 +111,8 @@ def chosen_settings(index_directory: Path, **flags: Any) -> dict[str, tuple[Any,
         )
     if (own | given).get("server", (None,))[0]:
         folder.pop("model", None)  # some of a server's models are relayed to a cloud
+        if "server" not in own:  # then the user's usual model is a local one
+            own.pop("model", None)
     return own | folder | given
 
 
@@ -169,7 +172,12 @@ def _address(text: str, origin: str) -> str | None:
             f"The server's address ({origin}) has a name or key in it.", "Put the key in REALM_API_KEY."
         )
     with suppress(ValueError):
-        parts = urlsplit(text if "://" in text else f"http://{text}")
+        if (
+            "://" not in text
+        ):  # a bare name is taken for a public service, which must not get the key in clear
+            bare = urlsplit(f"//{text}")
+            text = f"{'http' if bare.port or bare.hostname in LOOPBACK else 'https'}://{text}"
+        parts = urlsplit(text)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in text:
             return (
                 f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/chat/completions')}"

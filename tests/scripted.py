@@ -39,6 +39,7 @@ class ScriptedModel:
             f'{prompts.QUERY_PROBE.lstrip()} "': f'{query}"',
             prompts.answer_lead(False): f" {answer}",
             prompts.answer_lead(True): f" {answer}",
+            prompts.EXPLAIN: f" {answer}",
             prompts.BEST_GUESS: " a guess",
         }
 

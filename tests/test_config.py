@@ -69,3 +69,9 @@ def test_a_bad_address_is_refused_without_being_repeated(index, address):
     with pytest.raises(RealmError, match="address") as raised:
         load_settings(index, server=address)
     assert "secret" not in str(raised.value)
+
+
+def test_a_public_name_gets_https_and_a_saved_local_model_is_not_asked_of_it(index):
+    user_settings_file().write_text('model = "small"')
+    settings = load_settings(index, server="llm.example.com/v1")
+    assert (settings.server, settings.model) == ("https://llm.example.com/v1", None)

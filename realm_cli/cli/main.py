@@ -77,10 +77,10 @@ def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # documents hold letters that a pipe's encoding may lack
     if "--json" not in sys.argv:
-        app()
+        app(windows_expand_args=False)  # or it would expand the globs meant for --path
         return
     try:  # a program that asked for JSON gets it for a wrong flag too
-        sys.exit(app(standalone_mode=False))
+        sys.exit(app(standalone_mode=False, windows_expand_args=False))
     except Exception as error:
         if not hasattr(error, "format_message"):  # the mark of a usage error, whose class typer keeps private
             raise

@@ -45,6 +45,8 @@ class ChatFormat:
             (t for t in _KNOWN_THINK_TAGS if t.closer in template or t.opener in plain_reply + free_reply),
             None,
         )
+        if not self.think_tags and self._before_reply.startswith(plain_reply):
+            plain_reply = self._before_reply  # gpt-oss's template leaves the answer's channel to the model
         self._plain_reply = self._thinking_reply = plain_reply
         if tags := self.think_tags:
             # Some templates open the thought and some leave that to the model; realm always opens it,

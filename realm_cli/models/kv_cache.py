@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import llama_cpp
@@ -18,10 +19,14 @@ def shared_length(one: list[int], other: list[int]) -> int:
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
+def unobserved(position: int, size: int) -> AbstractContextManager[None]:
+    return nullcontext()
+
+
 class KVCache:
     def __init__(self, model: Any, context: Any, prefixes: PrefixFiles) -> None:
         self.tokens_read = 0
-        self.before_batch: Callable[[int, int], None] = lambda position, size: None
+        self.around_batch: Callable[[int, int], AbstractContextManager[None]] = unobserved
         self._context = context
         self._memory: Any = llama_cpp.llama_get_memory(context)
         self._prefixes = prefixes
@@ -58,8 +63,11 @@ class KVCache:
                 self._take_snapshot()
             pending = prompt[held : min([held + batch_size, *(fork for fork in forks if fork > held)])]
             tokens = (llama_cpp.llama_token * len(pending))(*pending)
-            self.before_batch(held, len(pending))
-            if llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(tokens, len(pending))):
+            with self.around_batch(held, len(pending)):
+                fault = llama_cpp.llama_decode(
+                    self._context, llama_cpp.llama_batch_get_one(tokens, len(pending))
+                )
+            if fault:
                 raise RealmError(
                     "llama.cpp could not run the model.", "Free some memory, or lower `context`."
                 )

@@ -12,7 +12,7 @@ import llama_cpp
 from realm_cli.errors import RealmError
 from realm_cli.models.chat import ChatFormat
 from realm_cli.models.cores import usable_cores
-from realm_cli.models.kv_cache import KVCache
+from realm_cli.models.kv_cache import KVCache, unobserved
 from realm_cli.models.language import Insight, Markup, Part, Token
 from realm_cli.models.prefix_files import PrefixFiles
 from realm_cli.models.profile import GREEDY, THINKING, ModelFile, Sampling
@@ -37,7 +37,6 @@ class LlamaModel:
         self._forks: set[int] = set()
         self._is_writing = False
         self._watcher: Watcher | None = None
-        self._is_watched = False
         self._weights = model = _load_weights(file)
         self.context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(model))
         self._contexts: list[Any] = []  # the one in use
@@ -93,14 +92,13 @@ class LlamaModel:
         return self.context_size - len(self._prompt)
 
     def watch(self, insights: Collection[Insight]) -> None:
-        if insights and not self._watcher:  # llama.cpp takes a callback only when a context is made
-            self._watcher, tokens_read = Watcher(self._weights), self._cache.tokens_read
-            self._open_context()
+        had_callback = self._watcher and self._watcher.callback
+        self._watcher = Watcher(self._weights, insights) if insights else None
+        if had_callback or (self._watcher and self._watcher.callback):
+            tokens_read = self._cache.tokens_read
+            self._open_context()  # llama.cpp takes a callback only when a context is made
             self._cache.tokens_read = tokens_read
-        self._is_watched = bool(insights)
-        if self._watcher:
-            self._watcher.reset(insights)
-            self._cache.forget_from(len(self._fixed))  # what was read before has no record
+        self._cache.around_batch = self._watcher.around_batch if self._watcher else unobserved
 
     def tokens(self, mark: int) -> list[Token]:
         assert self._watcher
@@ -114,8 +112,6 @@ class LlamaModel:
         self._context = _new_context(self._weights, self.context_size, self._watcher)
         self._contexts.append(self._context)
         self._cache = KVCache(self._weights, self._context, self._prefixes)
-        if self._watcher:
-            self._cache.before_batch = self._watcher.expect
 
     def _read_prompt(self) -> None:
         self._cache.read_fixed(self._fixed)
@@ -136,7 +132,7 @@ class LlamaModel:
             token = llama_cpp.llama_sampler_sample(sampler, self._context, -1)
         finally:
             llama_cpp.llama_sampler_free(sampler)
-        if self._watcher and self._is_watched:
+        if self._watcher:
             self._watcher.note_choice(self._context, len(self._prompt), token)
         return token
 
@@ -165,7 +161,7 @@ def _new_context(model: Any, size: int, watcher: Watcher | None) -> Any:
     params.n_batch = params.n_ubatch = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
     if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it reads no faster and writes a third slower
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
-    if watcher:  # flash attention never forms the weights
+    if watcher and watcher.callback:  # flash attention never forms the weights
         params.cb_eval, params.flash_attn_type = watcher.callback, llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.n_threads = params.n_threads_batch = usable_cores()
     if not (context := llama_cpp.llama_init_from_model(model, params)):

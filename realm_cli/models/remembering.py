@@ -37,7 +37,7 @@ class RememberingModel(LlamaModel):
         held = max(shared_length(self._would_hold, self._prompt), len(self._fixed))
         self._would_have_read += len(self._prompt) - held
         self._would_hold = list(self._prompt)
-        if self._is_watched:  # only the token is stored, not how it came about
+        if self._watcher:  # only the token is stored, not how it came about
             return super()._next_token(sampling)
         key = hashlib.sha256(f"{self._identity}{sampling}".encode() + array("i", self._prompt)).digest()
         if row := self._store.execute("SELECT next FROM tokens WHERE prompt = ?", (key,)).fetchone():

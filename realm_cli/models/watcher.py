@@ -1,7 +1,10 @@
 """Records a llama.cpp model's token probabilities, attention and hidden states as it reads and writes."""
 
 import ctypes
-from collections.abc import Collection
+import signal
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import llama_cpp
@@ -13,28 +16,28 @@ _HIDDEN_DEPTH = 2 / 3  # Probing-RAG reads the later middle layers
 
 
 class Watcher:
-    def __init__(self, model: Any) -> None:
-        self.callback = llama_cpp.ggml_backend_sched_eval_callback(self._on_tensor)
+    def __init__(self, model: Any, insights: Collection[Insight]) -> None:
+        looks_inside = "attention" in insights or "hidden states" in insights
+        self.callback = llama_cpp.ggml_backend_sched_eval_callback(self._on_tensor) if looks_inside else None
         self._ggml = _ggml()
         self._heads = llama_cpp.llama_model_n_head(model)
         self._vocabulary_size = llama_cpp.llama_vocab_n_tokens(llama_cpp.llama_model_get_vocab(model))
         self._hidden_name = b"l_out-%d" % int(_HIDDEN_DEPTH * (llama_cpp.llama_model_n_layer(model) - 1))
         self._last_attention_layer = 0  # found on the way, since in a hybrid model only some layers have any
         self._batch = range(0)
-        self.reset(())
-
-    def reset(self, insights: Collection[Insight]) -> None:
         self._insights = insights
         # By position. Whatever is read there next takes its place.
         self._choices: dict[int, tuple[int, float, float]] = {}
         self._attention: dict[int, np.ndarray] = {}
         self._hidden: dict[int, np.ndarray] = {}
 
-    def expect(self, position: int, size: int) -> None:
-        """Where the batch lies that llama.cpp is about to read."""
+    @contextmanager
+    def around_batch(self, position: int, size: int) -> Iterator[None]:
         self._batch = range(position, position + size)
         if size > 1:  # text that was supplied, so any choices noted there were rewound
             self._choices = {at: choice for at, choice in self._choices.items() if at <= position}
+        with _interrupt_deferred():
+            yield
 
     def note_choice(self, context: Any, position: int, token: int) -> None:
         logits = np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(context, -1), (self._vocabulary_size,))
@@ -68,6 +71,22 @@ class Watcher:
         values = np.empty(self._ggml.ggml_nbytes(tensor) // 4, np.float32)
         self._ggml.ggml_backend_tensor_get(tensor, values.ctypes.data, 0, values.nbytes)
         return values
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """ctypes would swallow a Ctrl-C that lands in the callback."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _ggml() -> ctypes.CDLL:

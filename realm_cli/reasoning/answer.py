@@ -37,10 +37,12 @@ def give_answer(run: Run, guess: str, claims: Sequence[Claim] = ()) -> Iterator[
         yield run.finish("not_found")
 
 
-def write_answer(run: Run) -> str:
+def write_answer(run: Run, lead: str | None = None) -> str:
     """The prompt ends with the question; what comes next is the answer."""
     mark = run.model.mark()
-    guess = _write(run, prompts.answer_lead(run.explains))
+    guess = _write(
+        run, lead or (prompts.EXPLAIN if run.explains and run.evidence else prompts.answer_lead(run.explains))
+    )
     if run.always_answer and is_no_answer(guess):
         run.model.rewind(mark)
         guess = _write(run, prompts.BEST_GUESS)

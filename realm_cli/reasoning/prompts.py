@@ -49,6 +49,8 @@ FREE_CUE = "\nWith that in hand, back to the question: {question}\n\n"
 FREE_CONCLUSION = (
     "\n\nI will now give just the answer, in the evidence's own words. The question was: {question}"
 )
+# Asked only for a few sentences, a model talks around the very things that the reader came for.
+EXPLAIN = "Answer in a few sentences, with the exact names, commands and settings from the evidence:"
 BEST_GUESS = "Best guess:"
 
 

@@ -112,7 +112,7 @@ def _begin(run: Run, texts: list[str]) -> None:
 
 def _write(run: Run, texts: list[str]) -> str:
     _begin(run, texts)
-    return write_answer(run)
+    return write_answer(run, prompts.answer_lead(explains=True))
 
 
 def _own_words(text: str) -> list[str]:

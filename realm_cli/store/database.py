@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from realm_cli.errors import RealmError
 from realm_cli.store import schema
@@ -102,13 +102,19 @@ def require_embedder(connection: sqlite3.Connection, name: str | None) -> None:
         )
 
 
+def sqlite_uri(file: PurePath) -> str:
+    """SQLite takes a Windows share's host only as part of the path."""
+    uri = file.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _open(directory: Path, mode: str, *, create: bool = False, exclusive: bool = False) -> sqlite3.Connection:
     file = directory.absolute() / DATABASE_NAME
     if not create and not file.is_file():
         raise NoIndexError(directory)
     with explained_faults(directory):
         connection = sqlite3.connect(
-            f"{file.as_uri()}?{mode}", uri=True, isolation_level=None, check_same_thread=False, timeout=10
+            f"{sqlite_uri(file)}?{mode}", uri=True, isolation_level=None, check_same_thread=False, timeout=10
         )
         try:
             if exclusive:

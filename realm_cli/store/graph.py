@@ -41,7 +41,7 @@ class Graph:
             return None
         graph = hnswlib.Index("ip", size)
         try:
-            graph.load_index(os.fsencode(file), max_elements=room)
+            graph.load_index(_c_path(file), max_elements=room)
         except RuntimeError:
             return None
         return cls(graph)
@@ -67,7 +67,7 @@ class Graph:
 
     def save(self, directory: Path) -> Path:
         def write(file: Path) -> None:
-            self._graph.save_index(os.fsencode(file))
+            self._graph.save_index(_c_path(file))
 
         return publish_graph_file(directory, self._graph.dim, write, self._graph.index_file_size())
 
@@ -96,3 +96,8 @@ def update_graph(connection: sqlite3.Connection, directory: Path, reporter: Repo
         graph = Graph.empty(size)
     graph.add(connection, used, reporter)
     return graph.save(directory)
+
+
+def _c_path(file: Path) -> bytes:
+    """On Windows, hnswlib reads a name in the system's code page."""
+    return str(file).encode("mbcs", "replace") if os.name == "nt" else os.fsencode(file)

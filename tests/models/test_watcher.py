@@ -1,6 +1,9 @@
 """What is read from inside llama.cpp, against the same model in transformers."""
 
+import signal
+
 import numpy as np
+import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
@@ -35,3 +38,15 @@ def test_probabilities_attention_and_hidden_states_are_the_models_own():
         assert abs(token.entropy - torch.special.entr(chances).sum()) < 0.4
         assert np.abs(token.attention - out.attentions[-1][0, :, at, : at + 1].mean(0).numpy()).max() < 0.05
         assert np.corrcoef(token.hidden, out.hidden_states[20][0, at])[0, 1] > 0.99
+
+
+def test_ctrl_c_inside_the_callback_stops_the_run_and_the_model_goes_on_unwatched():
+    model = LlamaModel(resolve_model("tiny", Reporter()), 512)
+    model.watch({"attention"})
+    values = model._watcher._values
+    model._watcher._values = lambda tensor: signal.raise_signal(signal.SIGINT) or values(tensor)
+    model.start(model.chat.prompt("Be brief.", [], "What is the capital of France?"))
+    with pytest.raises(KeyboardInterrupt):
+        list(model.generate(9, GREEDY))
+    model.watch(())
+    assert "Paris" in "".join(model.generate(12, GREEDY))

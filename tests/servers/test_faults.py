@@ -38,6 +38,11 @@ def scripted(*replies):
         ("Who? ->", ["Ann"], " Ann"),
         ("Confidence: ", ["Confidence: 80"], "80"),
         ("Answer:", ["<th", "ink>Answer: no", "</think>\n\n", "Answer", ": yes"], " yes"),
+        ("Answer:", ["I must go on.\n</think>\n\n**Answer:** Paris"], " Paris"),
+        ("Answer:", ["So: where?\nAnswer: Paris"], " Paris"),
+        ("Who? ->", ["Who? → Ann"], " Ann"),
+        ("Who? ->", ["-> Ann"], " Ann"),
+        ("Who? ->", [[{"type": "thinking"}, {"type": "text", "text": "Ann"}]], " Ann"),
         ("Who? -> Ann\n", ["Where? ->"], "Where? ->"),
     ],
 )
@@ -55,6 +60,20 @@ def test_busy_failing_and_cut_short_are_retried_and_no_text_is_doubled():
     server, _ = scripted(*faults, chat_events("one two three"))
     with server as address:
         assert continued(address) == "one two three"
+
+
+def test_a_stream_may_end_with_done_alone_and_no_line_break():
+    text = 'data: {"choices": null}\n\ndata: {"choices": [{"delta": {"content": "ok"}}]}\n\ndata: [DONE]'
+    with chat_endpoint(lambda *_: text) as address:
+        assert continued(address) == "ok"
+
+
+@pytest.mark.parametrize("listing", [{"data": [{"id": "m", "owned_by": "vllm"}]}, (403, {}, {})])
+@pytest.mark.parametrize("elsewhere", [(404, {}, {}), (403, {}, {})])
+def test_a_gateway_that_allows_only_chat_is_used_turn_by_turn(listing, elsewhere):
+    replies = {"/v1/models": listing, "/v1/chat/completions": chat_events("ok")}
+    with serving(lambda path, *_: replies.get(path, elsewhere)) as address:
+        assert continued(f"{address}/v1", model="m") == "ok"
 
 
 def test_a_refused_temperature_is_left_out():

@@ -1,11 +1,13 @@
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
 from realm_cli.errors import RealmError
 from realm_cli.store import schema
+from realm_cli.store.database import sqlite_uri
 from realm_cli.store.removal import remove_folders
 from tests.store.stand_in import sections
 
@@ -93,3 +95,8 @@ def test_a_damaged_database_names_a_remedy_that_works(indexed, harm):
             use()
     indexed.sync(rebuild=True)
     assert indexed.contents() == contents
+
+
+def test_a_windows_share_is_no_host_to_sqlite():
+    assert sqlite_uri(PureWindowsPath(r"\\nas\docs\index")) == "file:////nas/docs/index"
+    assert sqlite_uri(PureWindowsPath(r"C:\docs\index")) == "file:///C:/docs/index"

@@ -1,11 +1,13 @@
 """Finds out what kind of server is at an address, and which of its models is meant."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
-from realm_cli.models.servers.connection import Connection
+from realm_cli.models.servers.connection import Connection, ServerError
 from realm_cli.models.servers.llama_server import LlamaServer
 from realm_cli.models.servers.ollama import Ollama
 from realm_cli.models.servers.remote import Endpoint, RemoteModel
@@ -13,6 +15,8 @@ from realm_cli.models.servers.turns import ChatCompletions, Turns
 from realm_cli.models.servers.vllm import Vllm
 
 _MOST_NAMED = 8
+# By the owner that a server gives for its models.
+_CONTINUING: dict[str, Callable[[Connection, str, str], Endpoint]] = {"llamacpp": LlamaServer, "vllm": Vllm}
 
 
 def connect(settings: Settings) -> RemoteModel:
@@ -20,37 +24,39 @@ def connect(settings: Settings) -> RemoteModel:
     connection = Connection(settings.server, settings.server_timeout)
     api, listed = _listing(connection, settings.server)
     root, wants_raw = api.removesuffix("/v1"), settings.server_mode == "auto"
-    owner = next((entry.get("owned_by") for entry in listed), None)
-    names = [str(entry["id"]) for entry in listed]
-    model = _chosen(settings.model, names, must_be_listed=owner in ("llamacpp", "vllm"))
-    endpoint: Endpoint
-    try:
-        if owner == "llamacpp" and wants_raw:
-            endpoint = LlamaServer(connection, root, model)
-        elif owner == "vllm" and wants_raw:
-            endpoint = Vllm(connection, root, model)
-        elif _is_ollama(connection, root):
-            endpoint = ollama = Ollama(connection, root, model, settings.context)
-            if not (wants_raw and ollama.learn_template()):
-                endpoint = Turns("Ollama", ollama.converse)
-                endpoint.context_size = ollama.context_size
-        else:
-            endpoint = Turns("a chat endpoint", ChatCompletions(connection, api, model))
-    except KeyError as error:
-        raise RealmError(
-            f"The server's reply lacks {error}.", "Upgrade it, or set REALM_SERVER_MODE=turns."
-        ) from error
+    kind = _CONTINUING.get(next((entry.get("owned_by", "") for entry in listed), ""))
+    model = _chosen(settings.model, [str(entry["id"]) for entry in listed], must_be_listed=kind is not None)
+    endpoint: Endpoint = Turns("a chat endpoint", ChatCompletions(connection, api, model))
+    if kind and wants_raw:
+        with suppress(KeyError), _unless_withheld():
+            endpoint = kind(connection, root, model)
+    elif not kind and _is_ollama(connection, root):
+        endpoint = ollama = Ollama(connection, root, model, settings.context)
+        if not (wants_raw and ollama.learn_template()):
+            endpoint = Turns("Ollama", ollama.converse)
+            endpoint.context_size = ollama.context_size
     return RemoteModel(f"{model} at {urlsplit(root).netloc}", endpoint, settings.context)
+
+
+@contextmanager
+def _unless_withheld() -> Iterator[None]:
+    """A gateway, or a narrow key, may allow nothing but chat."""
+    try:
+        yield
+    except ServerError as error:
+        if error.status not in (403, 404, 405):
+            raise
 
 
 def _listing(connection: Connection, address: str) -> tuple[str, list[dict[str, Any]]]:
     """The address under which the OpenAI paths lie, and its models. People give it with or without /v1."""
     bases = [address] * bool(urlsplit(address).path) + [f"{address}/v1"] * (not address.endswith("/v1"))
     for api in bases:
-        if "data" in (listing := connection.offers(f"{api}/models")):
-            return api, [
-                entry for entry in listing["data"] or [] if isinstance(entry, dict) and "id" in entry
-            ]
+        with _unless_withheld():
+            if "data" in (listing := connection.offers(f"{api}/models")):
+                return api, [
+                    each for each in listing["data"] or [] if isinstance(each, dict) and "id" in each
+                ]
     return bases[0], []
 
 

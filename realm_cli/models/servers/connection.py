@@ -5,11 +5,13 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 
+from realm_cli.config import LOOPBACK
 from realm_cli.errors import RealmError
 
 KEY_VARIABLE = "REALM_API_KEY"
@@ -18,7 +20,6 @@ _WAITS = (0.5, 2.0, 5.0)  # seconds before each retry
 _LONGEST_WAIT = 30.0  # whatever Retry-After says
 _CONNECT_SECONDS = 5.0
 _LONGEST_DETAIL = 300
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class ServerError(RealmError):
@@ -57,7 +58,7 @@ class Connection:
         self._client = httpx2.Client(
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
             timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
-            trust_env=urlsplit(address).hostname not in _LOOPBACK,
+            trust_env=urlsplit(address).hostname not in LOOPBACK,
         )
 
     def call(self, url: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -66,7 +67,7 @@ class Connection:
         while True:
             try:
                 with self._exchange(url, body) as response:
-                    return self._parsed(response.read())
+                    return self._parsed(response.read(), status=200)
             except ServerError as error:
                 retries.wait_or_raise(error)
 
@@ -83,11 +84,14 @@ class Connection:
         """The objects of a stream of JSON lines or server-sent events. Closing it stops the server's work."""
         with self._exchange(url, body) as response:
             pending = b""
-            for chunk in response.iter_bytes():  # its own lines would also end at U+2028, inside a string
+            # Its own lines would also end at U+2028, inside a string.
+            for chunk in chain(response.iter_bytes(), [b"\n"]):
                 *lines, pending = (pending + chunk).split(b"\n")
                 for line in lines:
-                    if (data := line.removeprefix(b"data:").strip()).startswith(b"{"):
-                        yield self._parsed(data)
+                    if (data := line.removeprefix(b"data:").strip()) == b"[DONE]":
+                        yield {"done": True}
+                    elif data.startswith(b"{"):
+                        yield self._parsed(data, status=None)
 
     def cut_short(self) -> ServerError:
         return ServerError(f"The server at {self.address} broke off its reply.", "Look at its log.")
@@ -112,16 +116,17 @@ class Connection:
         except httpx2.HTTPError:
             raise self.cut_short() from None
 
-    def _parsed(self, data: bytes) -> dict[str, Any]:
+    def _parsed(self, data: bytes, status: int | None) -> dict[str, Any]:
+        """`status` is None within a stream, where a fault is worth another try."""
         value = None
         with suppress(ValueError):
             value = json.loads(data)
         if not isinstance(value, dict):
-            raise ServerError(f"{self.address} does not answer as a model server.", "Check the address.", 200)
-        if value.get("error"):  # once a stream has begun, a fault comes under status 200
-            raise ServerError(
-                f"The server at {self.address} failed: {self._detail(value)}.", "Look at its log."
-            )
+            message = f"{self.address} does not answer as a model server."
+            raise ServerError(message, "Check the address.", status) if status else self.cut_short()
+        if value.get("error"):
+            message = f"The server at {self.address} failed: {self._detail(value)}."
+            raise ServerError(message, "Look at its log.", status)
         return value
 
     def _refusal(self, response: httpx2.Response) -> ServerError:

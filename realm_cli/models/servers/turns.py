@@ -13,7 +13,7 @@ _GO_ON = (
     "Continue your last message from exactly where it stops, in the same form. Write only what comes next."
 )
 _LAST_LINE = "Continue your last message. Write this line again, and complete it:\n{line}"
-_THOUGHT = ("<think>", "</think>")
+_THOUGHT_CLOSER = "</think>"
 _MOST_EVENTS = 16_000  # a hidden thought has no other bound
 
 
@@ -51,16 +51,18 @@ def _opening(texts: Iterator[str], line: str) -> str:
     text, echo = "", line.strip()
     for piece in texts:
         text = (text + piece).lstrip()
-        if text.startswith(_THOUGHT[0]) and _THOUGHT[1] in text:
-            text = text.partition(_THOUGHT[1])[2].lstrip()
-        if not (text.startswith(_THOUGHT[0]) or _THOUGHT[0].startswith(text) or echo.startswith(text)):
-            break
-    if text.startswith(_THOUGHT[0]) or echo.startswith(text):
-        return ""
-    rest = text.removeprefix(echo)
-    if line.endswith(" "):
-        return rest.lstrip(" ")
-    return f" {rest}" if line and rest == text else rest
+        if echo and text.startswith(echo) and text != echo:
+            break  # anything else is read to its end: it may be a thought that the template opened
+    text = text.rpartition(_THOUGHT_CLOSER)[2].lstrip()
+    if not echo:
+        return text
+    text = text.replace("**", "").replace("→", "->")
+    ending = echo.split()[-1]
+    if echo in text or (ending.endswith((":", "->")) and ending in text):
+        rest = text.partition(echo if echo in text else ending)[2]
+    else:
+        rest = "" if echo.startswith(text) else f" {text}"
+    return rest.lstrip(" ") if line.endswith(" ") else rest
 
 
 class ChatCompletions:
@@ -84,8 +86,9 @@ class ChatCompletions:
         body = {"model": self._model, "messages": messages, "stream": True}
         body |= {"temperature": sampling.temperature} if self._takes_temperature else {}
         for count, event in enumerate(self._connection.stream(f"{self._api}/chat/completions", body)):
-            for choice in event.get("choices", []):
-                yield (choice.get("delta") or {}).get("content") or ""
-                if choice.get("finish_reason") or count > _MOST_EVENTS:
-                    return False
+            choice = (event.get("choices") or [{}])[0]
+            content = (choice.get("delta") or {}).get("content") or ""
+            yield content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+            if choice.get("finish_reason") or event.get("done") or count > _MOST_EVENTS:
+                return False
         raise self._connection.cut_short()

@@ -28,7 +28,7 @@ class Vllm:
             **sampling.as_options(),
         }
         for event in self._connection.stream(f"{self._root}/v1/completions", body):
-            for choice in event.get("choices", []):
+            for choice in event.get("choices") or []:
                 yield choice.get("text") or ""
                 if reason := choice.get("finish_reason"):
                     return reason == "length"

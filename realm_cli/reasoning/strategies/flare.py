@@ -9,7 +9,6 @@ from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.strategies.token_doubt import Doubt, reason, words_of
 from realm_cli.retrieval.words import content_words
 
-# The paper's values for its multi-hop set.
 _SEARCH_BELOW = 0.8
 _MASK_BELOW = 0.4
 

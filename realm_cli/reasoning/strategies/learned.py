@@ -22,7 +22,9 @@ def load_learned(index_directory: Path, part: str, model: str, strategy: str) ->
 
 
 def untuned(strategy: str) -> RealmError:
-    return RealmError(f"{strategy} has not been tuned here.", f"Run: realm tune --strategy {strategy}")
+    return RealmError(
+        f"{strategy} is not tuned for this model.", f"With that model, run: realm tune --strategy {strategy}"
+    )
 
 
 def save_learned(index_directory: Path, part: str, model: str, value: Any) -> None:
