@@ -58,6 +58,9 @@ class ScriptedModel:
         reply = next((reply for lead, reply in self._replies.items() if prompt.endswith(lead)), None)
         if reply is not None:
             self._reply = _TOKEN.findall(reply)
+        asked = _TOKEN.findall(prompt.rpartition("\n")[2])
+        if prompt.endswith(prompts.ARROW) and self._script[: len(asked)] == asked:
+            del self._script[: len(asked)]  # realm has put the sub-question that the script was about to
         is_answering = prompt.endswith("\n") and "Answer:" in prompt.rpartition("assistant")[2][-200:]
         source = self._reply if reply is not None or is_answering else self._script
         assert max_tokens <= self.room(), "it was asked for more than the context holds"

@@ -5,6 +5,7 @@ from collections.abc import Generator
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.intent import wants_everything, without_command
 from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.signals.coverage import coverage
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Hop, Result
 from realm_cli.retrieval.words import stems
@@ -13,6 +14,7 @@ LIKELY = 0.15  # a result's score
 
 _PASSAGES = 5
 _ALWAYS_READ = 2
+_MOST = 0.6  # of a question's words, weighted by rarity
 _GATHERED = 24
 _GATHERED_GAP = 6.0  # logits below the best passage, within which one may hold an item of a list
 # Tokens of evidence.
@@ -30,12 +32,22 @@ def first_evidence(run: Run) -> Generator[Event, None, list[Excerpt]]:
     results = run.first_look[:_PASSAGES]
     if run.explains:
         excerpts = _unbroken(run, results)
+    elif _stands_alone(run, results):
+        run.is_one_hop = True
+        excerpts = run.compress(run.question, results[:1], _BUDGET)
     else:  # a passage that is probably not needed costs time and misleads; a pause can still fetch it
         likely = [result for result in results[_ALWAYS_READ:] if result.score >= LIKELY]
         excerpts = run.compress(run.question, results[:_ALWAYS_READ] + likely, _BUDGET)
     if wants_everything(run.question):
         excerpts += _gathered(run, [excerpt.result for excerpt in excerpts])
     return (yield from run.deliver(run.question, run.first_look, excerpts))
+
+
+def _stands_alone(run: Run, results: list[Result]) -> bool:
+    """One passage is likely, and a sentence of it holds most of the question. A second would distract."""
+    if not results or wants_everything(run.question) or any(r.score >= LIKELY for r in results[1:]):
+        return False
+    return any(coverage(run, [sentence.text]) >= _MOST for sentence in Excerpt.whole(results[0]).split())
 
 
 def _gathered(run: Run, taken: list[Result]) -> list[Excerpt]:

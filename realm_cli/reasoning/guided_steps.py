@@ -7,7 +7,6 @@ from realm_cli.reasoning import prompts, sides
 from realm_cli.reasoning.comparison import comparison_step
 from realm_cli.reasoning.events import Event, Wrote
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.signals.coverage import coverage
 from realm_cli.reasoning.steps import Claim, is_no_answer, repeats
 from realm_cli.reasoning.substitution import opening_of_last_step, substitute
 from realm_cli.reasoning.wording import names_in
@@ -16,7 +15,6 @@ from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.words import stems
 
 _MOST_STEPS = 5
-_ONE_HOP = 0.8  # the share of the question that one sentence must hold
 _SUB_QUESTION_TOKENS = 48
 _ANSWER_TOKENS = 32
 _SAMPLE_TOKENS = 8
@@ -36,13 +34,9 @@ class GuidedSteps:
         self._claims: list[Claim] = []
         self._step_start = self._answer_start = 0
         self._answer = ""
-        self._is_one_hop = False
         self._asked_again: str | None = None
 
     def begin(self, excerpts: list[Excerpt]) -> None:
-        # Given room for a sub-question of its own, a model may wander from a sentence that has the answer.
-        sentences = [] if self._run.explains else [s.text for excerpt in excerpts for s in excerpt.split()]
-        self._is_one_hop = any(coverage(self._run, [sentence]) >= _ONE_HOP for sentence in sentences)
         request = prompts.request(excerpts, self._run.question)
         self._model.start(self._model.chat.prompt(prompts.GUIDED, prompts.guided_examples(), request))
 
@@ -112,7 +106,7 @@ class GuidedSteps:
             return None
         if self._sides:
             return self._next_of_comparison(self._sides) or (None if self._claims else rest)
-        if was_narrowed or (not self._claims and self._is_one_hop):
+        if was_narrowed or (self._run.is_one_hop and not self._claims):
             return rest
         if (asked := (yield from self._write_sub_question())) or self._run.explains:
             return asked

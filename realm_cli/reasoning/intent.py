@@ -17,7 +17,8 @@ _EXPLANATION = re.compile(
     re.IGNORECASE,
 )
 _EVERYTHING = re.compile(
-    rf"{_OPENING}(?:{_LIST})\b|\b(?:total|altogether|sum of|add up|in all(?=\W*$))\b", re.IGNORECASE
+    rf"{_OPENING}(?:{_LIST})\b|\b(?:total(?:s|l?ed|l?ing)?|altogether|sum of|add up|in all(?=\W*$))\b",
+    re.IGNORECASE,
 )
 _COMMAND = re.compile(
     rf"{_OPENING}(?:explain|describe|compare|tell me about|{_LIST}|{_SUMMARY})\b", re.IGNORECASE

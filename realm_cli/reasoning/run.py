@@ -46,6 +46,7 @@ class Run:
 
     def __post_init__(self) -> None:
         self.first_look: list[Result] = []
+        self.is_one_hop = False  # as far as the first look can tell
         self.evidence: list[Excerpt] = []
         self.steps: list[Step] = []
         self.retrievals = 0

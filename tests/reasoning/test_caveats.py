@@ -83,3 +83,10 @@ def test_one_addend_given_as_the_total_is_at_least_called_partial(depots):
         depots, ScriptedModel("", "107 crates"), "How many crates do the depots store in total?"
     )[-1]
     assert "may be partial" in answer.answer
+
+
+@pytest.mark.parametrize("wording", ["a total of", "grants totalling", "grants that totaled"])
+def test_a_total_that_a_document_gives_is_whole(indexed, wording):
+    fund = indexed({"fund.md": f"# Fund\n\nIn 2019 the fund awarded {wording} 400 pounds."})
+    answer = run_with(fund, ScriptedModel("", "400 pounds"), "What total did the fund award in 2019?")[-1]
+    assert answer.answer == "400 pounds"

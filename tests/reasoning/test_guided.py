@@ -29,6 +29,17 @@ def test_an_unsupported_step_is_rewound_and_answered_again_after_the_evidence(re
     )
 
 
+def test_a_passage_that_stands_alone_is_read_alone_and_asked_the_question_itself(realm):
+    events = run_with(realm(), ScriptedModel(" Nadia Okoro\n", "Nadia Okoro"), "Who leads Project Lark?")
+    assert [citation.path.name for citation in of_kind(Retrieved, events)[0].kept] == ["lark.md"]
+    assert [step.text for step in events[-1].steps] == ["Who leads Project Lark? -> Nadia Okoro"]
+
+
+def test_a_question_that_no_sentence_holds_gets_a_second_passage(realm):
+    events = run_with(realm(), ScriptedModel(WRONG_THEN_RIGHT, "Brindle"), QUESTION)
+    assert len(of_kind(Retrieved, events)[0].kept) >= 2
+
+
 def test_the_streamed_pieces_spell_the_steps(realm):
     events = run_with(realm(), ScriptedModel(WRONG_THEN_RIGHT, "Brindle"), QUESTION)
     assert "".join(e.text for e in of_kind(Wrote, events)) == "".join(e.text for e in of_kind(Step, events))
@@ -70,7 +81,8 @@ def test_path_limits_every_search(realm):
 def test_a_tight_context_never_overflows_or_loses_the_question(realm, strategy, spare):
     measure = ScriptedModel("", "Brindle")
     run_with(realm(), measure, QUESTION, strategy=strategy, paths=["nothing"])
-    model = ScriptedModel(WRONG_THEN_RIGHT, "Brindle", context_size=measure.mark() + 160 + spare)
+    longest = max(measure.mark(), *map(measure.count, measure.prompts))
+    model = ScriptedModel(WRONG_THEN_RIGHT, "Brindle", context_size=longest + 160 + spare)
     run_with(realm(), model, QUESTION, strategy=strategy)
     assert f"Question: {QUESTION}" in model.prompts[-1] and " sit?" in model.prompts[-1][-60:]
 

@@ -54,7 +54,8 @@ def test_evidence_goes_after_the_doubtful_step_inside_the_one_thought(realm, tem
 def test_no_think_closes_the_block_and_guides_the_steps(realm, template):
     model = ScriptedModel("Who leads Project Lark? -> Nadia Okoro\nSo:", "Nadia Okoro", template=template)
     answer = run_with(realm(think=False), model, "Who leads Project Lark?")[-1]
-    assert model.prompts[0].endswith("</think>\n\n") and model.prompts[0].count("<think>") == 1
+    assert model.prompts[0].endswith("</think>\n\nWho leads Project Lark? ->")
+    assert model.prompts[0].count("<think>") == 1
     assert [step.text for step in answer.steps] == ["Who leads Project Lark? -> Nadia Okoro"]
 
 

@@ -35,11 +35,9 @@ def unseen_signals(run: Run) -> dict[str, float]:
 
 def coverage_signals(run: Run) -> dict[str, float]:
     """The first look's scores are its own chances that each passage is needed."""
-    scores: dict[bool, list[float]] = {True: [], False: []}
-    for result in run.first_look:
-        scores[result.stored.id in run.passages_in_view].append(result.score)
+    unread = [result.score for result in run.first_look if result.stored.id not in run.passages_in_view]
     return {
         "coverage": coverage(run, [excerpt.text for excerpt in run.evidence]),
-        "first_look": mean(scores[True][:2] or [0.0]),
-        "unread": min(sum(scores[False]), 1.0),
+        "first_look": mean([result.score for result in run.first_look[:2]] or [0.0]),
+        "unread": min(sum(unread), 1.0),
     }
