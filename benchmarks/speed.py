@@ -1,5 +1,6 @@
 """Whole processes, start to finish, taking turns with their peers. Nothing else should be running."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from corpora import WORK, Corpus, data_parser, prepare
 from gguf import GGUFReader
 from report import row
 
+import realm_cli
 from realm_cli.config import Settings
 from realm_cli.models.resolve import resolve_model
 from realm_cli.progress import Reporter
@@ -88,6 +90,7 @@ def main() -> None:
     parser.add_argument("--llama-index", metavar="PYTHON", help="the Python of an environment that has it")
     options = parser.parse_args()
     manual = prepare(options.data, "postgres", "dev")
+    compileall.compile_dir(realm_cli.__path__[0], quiet=1)  # as pip has done for the peers
     row("Process", "Rounds", "realm", "Peer", "Ratio")
     if "help" in options.only:
         bare = [sys.executable, "-c", "import typer, typer.rich_utils"]

@@ -1,5 +1,7 @@
 """The `realm` command. Each subcommand imports what it needs when it runs, so that --help stays quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -74,6 +76,7 @@ def _options(
 def run() -> None:
     # realm's matrices are small, and idle BLAS threads would spin on the cores that llama.cpp needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # a last search for garbage would only delay the prompt
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # documents hold letters that a pipe's encoding may lack
     if "--json" not in sys.argv:
