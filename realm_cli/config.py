@@ -109,10 +109,11 @@ def chosen_settings(index_directory: Path, **flags: Any) -> dict[str, tuple[Any,
             f"{folder_file} names a server, which a folder's settings may not do.",
             f"Remove that line. Name a server of your own with --server, REALM_SERVER or in {own_file}.",
         )
-    if (own | given).get("server", (None,))[0]:
+    uses_server, usually_does = (bool(each.get("server", (None,))[0]) for each in (own | given, own))
+    if uses_server:
         folder.pop("model", None)  # some of a server's models are relayed to a cloud
-        if "server" not in own:  # then the user's usual model is a local one
-            own.pop("model", None)
+    if uses_server != usually_does:  # a local model's name means nothing to a server, nor the other way round
+        own.pop("model", None)
     return own | folder | given
 
 

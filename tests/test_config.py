@@ -75,3 +75,9 @@ def test_a_public_name_gets_https_and_a_saved_local_model_is_not_asked_of_it(ind
     user_settings_file().write_text('model = "small"')
     settings = load_settings(index, server="llm.example.com/v1")
     assert (settings.server, settings.model) == ("https://llm.example.com/v1", None)
+
+
+def test_leaving_the_usual_server_leaves_its_model_too(index):
+    user_settings_file().write_text('server = "localhost:11434"\nmodel = "qwen3:8b"')
+    assert load_settings(index, server="none").model is None
+    assert load_settings(index, server="gpu-box:11434").model == "qwen3:8b"

@@ -47,7 +47,7 @@ class LlamaModel:
         if not (template := llama_cpp.llama_model_chat_template(model, None)):
             raise RealmError(f"{file.path} has no chat template.", "Choose an instruct or thinking model.")
         self.chat = ChatFormat.from_template(template.decode(), self._vocabulary.bos, self._vocabulary.eos)
-        self.sampling = file.sampling or (THINKING if self.chat.think_tags else GREEDY)
+        self.sampling = THINKING if self.chat.think_tags else GREEDY
 
     @property
     def tokens_used(self) -> int:

@@ -25,4 +25,3 @@ THINKING = Sampling(temperature=0.6, top_p=0.95, top_k=20)
 class ModelFile:
     name: str  # as answers name it
     path: Path  # a GGUF file on disk
-    sampling: Sampling | None = None  # None: THINKING for a thinking model, GREEDY for any other
