@@ -147,6 +147,8 @@ def _load_weights(file: ModelFile) -> Any:
     llama_cpp.llama_backend_init()
     params = llama_cpp.llama_model_default_params()
     params.n_gpu_layers = _ALL_LAYERS if llama_cpp.llama_supports_gpu_offload() else 0
+    if not params.n_gpu_layers:  # for a CPU the weights are rearranged, so a mapped file would be held twice
+        setattr(params, "load_mode" if hasattr(params, "load_mode") else "use_mmap", 0)
     if not (model := llama_cpp.llama_model_load_from_file(os.fsencode(file.path), params)):
         raise RealmError(
             f"llama.cpp cannot load {file.path}: it is damaged, too large for memory, or of a newer kind.",
