@@ -30,6 +30,9 @@ def calls(tmp_path, monkeypatch):
             calls.append("model")
             return self.settings.model or "small"
 
+        def require_strategy(self, name):
+            pass
+
         def search(self, query, k=5, hops=None):
             files = ["a.md", "a.md"] if hops == 0 else ["b.md", "a.md"]
             return [SimpleNamespace(relative=file) for file in files]

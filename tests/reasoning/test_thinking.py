@@ -127,9 +127,8 @@ def test_real_thoughts_are_cut_into_steps_without_losing_a_word(realm, qwen, sha
         written, thought = "".join("".join(steps).split()), "".join(trace["thinking"].split())
         assert thought.startswith(written) and (written == thought or of_kind(Notice, events))
         assert all(model.count(step) <= 192 for step in steps)
-        assert model.prompts[-1].endswith(
-            "\n</think>\n\n" + prompts.answer_lead(wants_explanation(trace["question"]))
-        )
+        lead = prompts.EXPLAIN if wants_explanation(trace["question"]) else "Answer:"
+        assert model.prompts[-1].endswith(f"\n</think>\n\n{lead}")
         whole += written == thought
     assert whole >= 0.9 * len(traces)  # the others were stopped as loops
 

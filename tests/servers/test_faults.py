@@ -55,6 +55,20 @@ def test_turn_by_turn_a_reply_reads_as_a_continuation(begun, reply, expected):
     assert sent[4:5] == [("assistant", begun)] * bool(begun) and sent[-1][0] == "user"
 
 
+def test_a_long_reply_is_not_read_to_its_end():
+    endless = chat_events(*[" on"] * 200, finish=None)  # whoever reads it all meets a stream cut short
+    server, bodies = scripted(endless, chat_events("Four"), endless)
+    with server as address:
+        assert continued(address).split() == ["on"] * 50 and len(bodies) == 3
+
+
+def test_a_long_thought_that_the_template_opened_is_read_to_its_end():
+    thought = chat_events(*["hm "] * 200, "</think>", "Answer: Paris")
+    server, _ = scripted(thought, chat_events("Easy.</think>Four"), thought)
+    with server as address:
+        assert continued(address, "Answer:") == " Paris"
+
+
 def test_busy_failing_and_cut_short_are_retried_and_no_text_is_doubled():
     faults = [(429, {}, {"Retry-After": "0"}), (503, "loading", {}), chat_events("one ", "two", finish=None)]
     server, _ = scripted(*faults, chat_events("one two three"))

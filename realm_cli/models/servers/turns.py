@@ -13,7 +13,8 @@ _GO_ON = (
     "Continue your last message from exactly where it stops, in the same form. Write only what comes next."
 )
 _LAST_LINE = "Continue your last message. Write this line again, and complete it:\n{line}"
-_THOUGHT_CLOSER = "</think>"
+_THOUGHT_OPENER, _THOUGHT_CLOSER = "<think>", "</think>"
+_TRIFLE = "What is two and two? Answer in one word."
 _MOST_EVENTS = 16_000  # a hidden thought has no other bound
 
 
@@ -23,6 +24,8 @@ class Turns:
         self.context_size: int | None = None
         self.chat = ChatFormat(_with_roles_as_markup)
         self._converse = converse
+        # Some templates open the thought themselves, so that only its end shows it to have been one.
+        self._thinks_untagged: bool | None = None
 
     def reply(self, parts: Sequence[Part], max_tokens: int, sampling: Sampling) -> Reply:
         messages: Messages = []
@@ -37,24 +40,36 @@ class Turns:
             request = _LAST_LINE.format(line=line) if line.strip() else _GO_ON
             messages += [{"role": "assistant", "content": begun}, {"role": "user", "content": request}]
         with closing(self._converse(messages, sampling)) as texts:
-            yield _opening(texts, line)
-            yield from texts
-        return False
+            text, ran_on = self._opening(texts, line.strip(), max_tokens + len(line))
+            if not ran_on or self._thinks_untagged is not None:
+                yield _continuation(text, line)
+                yield from texts
+                return False
+        trial = self._converse([{"role": "user", "content": _TRIFLE}], sampling)
+        self._thinks_untagged = _THOUGHT_CLOSER in "".join(trial)
+        return (yield from self.reply(parts, max_tokens, sampling))
+
+    def _opening(self, texts: Iterator[str], echo: str, most: int) -> tuple[str, bool]:
+        """The reply's first words after any thought, and whether it ran on for more than `most` pieces."""
+        text, is_thinking = "", bool(self._thinks_untagged)
+        for piece in filter(None, texts):
+            _, closer, text = (text + piece).rpartition(_THOUGHT_CLOSER)
+            text = text.lstrip()
+            is_thinking = not closer and (is_thinking or text.startswith(_THOUGHT_OPENER))
+            if echo and text.startswith(echo) and text != echo:
+                break
+            if (most := most - (not is_thinking)) < 0:
+                return text, True
+        return "" if text.startswith(_THOUGHT_OPENER) else text, False
 
 
 def _with_roles_as_markup(messages: Messages, think: bool) -> str:
     return "".join(message["role"] + message["content"] for message in messages) + "assistant"
 
 
-def _opening(texts: Iterator[str], line: str) -> str:
-    """The reply's first words, without a thought before them or the unfinished line said again."""
-    text, echo = "", line.strip()
-    for piece in texts:
-        text = (text + piece).lstrip()
-        if echo and text.startswith(echo) and text != echo:
-            break  # anything else is read to its end: it may be a thought that the template opened
-    text = text.rpartition(_THOUGHT_CLOSER)[2].lstrip()
-    if not echo:
+def _continuation(text: str, line: str) -> str:
+    """The text without the unfinished line, which the model was asked to say again."""
+    if not (echo := line.strip()):
         return text
     text = text.replace("**", "").replace("→", "->")
     ending = echo.split()[-1]
