@@ -173,9 +173,8 @@ def _address(text: str, origin: str) -> str | None:
             f"The server's address ({origin}) has a name or key in it.", "Put the key in REALM_API_KEY."
         )
     with suppress(ValueError):
-        if (
-            "://" not in text
-        ):  # a bare name is taken for a public service, which must not get the key in clear
+        # A bare name is taken for a public service, which must not get the key in clear.
+        if "://" not in text:
             bare = urlsplit(f"//{text}")
             text = f"{'http' if bare.port or bare.hostname in LOOPBACK else 'https'}://{text}"
         parts = urlsplit(text)

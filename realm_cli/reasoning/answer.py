@@ -40,9 +40,8 @@ def give_answer(run: Run, guess: str, claims: Sequence[Claim] = ()) -> Iterator[
 def write_answer(run: Run, lead: str | None = None) -> str:
     """The prompt ends with the question; what comes next is the answer."""
     mark = run.model.mark()
-    guess = _write(
-        run, lead or (prompts.EXPLAIN if run.explains and run.evidence else prompts.answer_lead(run.explains))
-    )
+    usual = prompts.EXPLAIN if run.explains and run.evidence else prompts.answer_lead(run.explains)
+    guess = _write(run, lead or usual)
     if run.always_answer and is_no_answer(guess):
         run.model.rewind(mark)
         guess = _write(run, prompts.BEST_GUESS)
