@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,10 +62,21 @@ def confidence_file(index_directory: Path, model: str) -> Path:
     )
 
 
+def tuning_lock(index_directory: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock, Timeout  # every search imports this module, and needs no lock
+
+    (work := work_directory(index_directory)).mkdir(exist_ok=True)
+    try:
+        return FileLock(work / "lock").acquire(timeout=0)
+    except Timeout:
+        raise RealmError("Another realm is tuning this index.", "Wait for it to finish.") from None
+
+
 def reset(index_directory: Path) -> bool:
     """Whether anything had been kept."""
+    with tuning_lock(index_directory):
+        kept = [file for name in (_FILE_NAME, LEARNED_FILE) if (file := index_directory / name).exists()]
+        for file in kept:
+            file.unlink()
     shutil.rmtree(work_directory(index_directory), ignore_errors=True)
-    kept = [file for name in (_FILE_NAME, LEARNED_FILE) if (file := index_directory / name).exists()]
-    for file in kept:
-        file.unlink()
     return bool(kept)

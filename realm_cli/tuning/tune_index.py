@@ -7,8 +7,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
 from realm_cli.evaluation.questions import Question
@@ -21,7 +19,7 @@ from realm_cli.retrieval.search import Searcher
 from realm_cli.tuning.question_writer import write_questions
 from realm_cli.tuning.rollouts import Roller
 from realm_cli.tuning.silver import tune_strategy
-from realm_cli.tuning.stored import Tuned, work_directory
+from realm_cli.tuning.stored import Tuned, tuning_lock, work_directory
 from realm_cli.tuning.tuner import FEWEST_HELD_BACK, FEWEST_STUDIED, Tuner
 
 
@@ -48,14 +46,9 @@ def tune_index(
 ) -> dict[str, Any]:
     """The report, as `realm tune --json` prints it."""
     directory = searcher.index.directory
-    (work := work_directory(directory)).mkdir(exist_ok=True)
-    try:
-        lock = FileLock(work / "lock").acquire(timeout=0)
-    except Timeout:
-        raise RealmError("Another realm is tuning this index.", "Wait for it to finish.") from None
-    with lock:
+    with tuning_lock(directory):
         if isinstance(model, ModelFile):  # a server's tokens are not stored, so there a run does not resume
-            model = _remembering(model, settings, work)
+            model = _remembering(model, settings, work_directory(directory))
         learned = replace(settings, strategy="realm", threshold=None, without="", random_pauses=None)
         source: Iterable[Question | None] = questions or write_questions(searcher, model)
         roller = Roller(searcher, model, learned)

@@ -11,7 +11,7 @@ from realm_cli.cli.main import app
 from realm_cli.models.llama import LlamaModel
 from realm_cli.reasoning.fitted import Fitted, Linear
 from realm_cli.tuning import tuner
-from realm_cli.tuning.stored import Tuned
+from realm_cli.tuning.stored import Tuned, tuning_lock
 from tests.scripted import ScriptedModel, run_with
 
 KEEPERS = {
@@ -70,6 +70,13 @@ def test_it_compares_on_held_back_questions_keeps_only_what_is_better_and_resume
 
     assert [realm(index, "tune", "--reset")[1] for _ in range(2)] == [{"reset": True}, {"reset": False}]
     assert not (index / "tuning").exists()
+
+
+def test_a_reset_is_refused_while_another_run_is_tuning(index):
+    Tuned([Fitted.shipped()]).save(index)
+    with tuning_lock(index):
+        status, error = realm(index, "tune", "--reset")
+    assert status == 2 and "is tuning" in error["error"] and Tuned.load(index).fits
 
 
 def test_too_little_time_changes_nothing(index):
