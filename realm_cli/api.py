@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from realm_cli.store.status import IndexStatus
     from realm_cli.store.sync import SyncSummary
 
+_NO_FILE = "No indexed file has that path and type. A path is matched within the indexed folder."
+
 
 class Realm:
     """Keyword arguments are settings, and win over variables and realm.toml. Models load on first use."""
@@ -67,9 +69,10 @@ class Realm:
         query = checked_query(query, "query")
         if k < 1:
             raise RealmError(f"k is {k}.", "It must be 1 or more.")
-        results = self._searcher.search(
-            query, k, hops=hops, scope=Scope.of(paths, types), reasoning=reasoning
-        )
+        scope = Scope.of(paths, types)
+        results = self._searcher.search(query, k, hops=hops, scope=scope, reasoning=reasoning)
+        if not results and scope.file_ids(self._index) == set():
+            self._reporter.notice(_NO_FILE)
         for result in results:
             result.copies = self._searcher.index.copies_of(result.stored)
         return results
@@ -114,7 +117,9 @@ class Realm:
         events: list[Event] = [Started(question, run.loading.name, name)]
         try:
             yield events[0]
-            for event in solve(run):
+            # With no file to read there can be no answer, so the model is not waited for.
+            is_hopeless = run.asked.file_ids == set() and not always_answer
+            for event in [Notice(_NO_FILE), run.finish("not_found")] if is_hopeless else solve(run):
                 events.append(event)
                 if not isinstance(event, Answer):
                     yield event

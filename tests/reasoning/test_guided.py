@@ -76,11 +76,19 @@ def test_path_limits_every_search(realm):
     assert (events[-1].sources, events[-1].status) == (["lark.md"], "not_found")
 
 
+@pytest.mark.parametrize("scope", [{"paths": ["nowhere/"]}, {"paths": ["lark.md"], "types": ["pdf"]}])
+def test_a_filter_that_leaves_no_file_is_named_and_costs_no_tokens(realm, scope):
+    model = ScriptedModel(WRONG_THEN_RIGHT, "Brindle")
+    _, notice, answer = run_with(realm(), model, QUESTION, **scope)
+    assert "No indexed file" in notice.message
+    assert (answer.status, answer.tokens, model.prompts) == ("not_found", 0, [])
+
+
 @pytest.mark.parametrize("strategy", ["realm", "single", "ircot"])
 @pytest.mark.parametrize("spare", [0, 20, 60, 100, 140, 200, 300])
 def test_a_tight_context_never_overflows_or_loses_the_question(realm, strategy, spare):
     measure = ScriptedModel("", "Brindle")
-    run_with(realm(), measure, QUESTION, strategy=strategy, paths=["nothing"])
+    run_with(realm(), measure, QUESTION, strategy=strategy, paths=["nothing"], always_answer=True)
     longest = max(measure.mark(), *map(measure.count, measure.prompts))
     model = ScriptedModel(WRONG_THEN_RIGHT, "Brindle", context_size=longest + 160 + spare)
     run_with(realm(), model, QUESTION, strategy=strategy)

@@ -77,6 +77,13 @@ def test_filters_apply_before_ranking(indexed):
     assert found(realm, "boiler", paths=["b"], types=["md"]) == []
 
 
+def test_a_filter_that_leaves_no_file_is_named(realm, monkeypatch):
+    notices = []
+    monkeypatch.setattr(realm._reporter, "notice", notices.append)
+    assert found(realm, "door", paths=["phrase.md"]) and not notices
+    assert not found(realm, "door", paths=["phrase.pdf"]) and "No indexed file" in notices[0]
+
+
 def test_copies_take_one_place(indexed):
     copies = {f"copy{n}.md": "The boiler pressure limit is two bar." for n in range(80)}
     results = found(indexed(copies | {"other.md": "The boiler is in the cellar."}), "boiler pressure limit")
