@@ -95,13 +95,14 @@ def main() -> None:
             started = time.perf_counter()
             searcher.search(each["question"], 5)
             seconds[size] += (time.perf_counter() - started) / options.queries
-    row("Passages", "A warm search", "Ratio", "Memory, with the encoders")
+    row("Passages", "A warm search", "Ratio", "Memory, with the encoders", "On disk")
     for size, own in seconds.items():
         row(
             f"{size:,}",
             f"{1000 * own:.0f} ms",
             f"{own / seconds[options.sizes[0]]:.2f}",
             f"{memory[size] / 1e6:.0f} MB",
+            f"{sum(file.stat().st_size for file in directories[size].iterdir()) / 1e6:.0f} MB",
         )
 
 

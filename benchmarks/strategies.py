@@ -71,7 +71,7 @@ def answered(name: str, roller: Roller, question: Question) -> Rollout:
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--limit", type=int, default=15, help="questions from each set")
-    parser.add_argument("--train", type=int, default=7, help="train questions from each set")
+    parser.add_argument("--train", type=int, default=15, help="train questions from each set")
     options = parser.parse_args()
     bench = Bench(options.data)
     tune(options.data, bench, options.train, list(PARTS))

@@ -161,7 +161,7 @@ def _new_context(model: Any, size: int, watcher: Watcher | None) -> Any:
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
     params.n_batch = params.n_ubatch = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
-    if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it reads no faster and writes a third slower
+    if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it slows writing more than it speeds reading
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     if watcher and watcher.callback:  # flash attention never forms the weights
         params.cb_eval, params.flash_attn_type = watcher.callback, llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
