@@ -1,6 +1,6 @@
 """`Realm`: an index and its models, kept warm between questions."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -119,7 +119,8 @@ class Realm:
             yield events[0]
             # With no file to read there can be no answer, so the model is not waited for.
             is_hopeless = run.asked.file_ids == set() and not always_answer
-            for event in [Notice(_NO_FILE), run.finish("not_found")] if is_hopeless else solve(run):
+            rest: Iterable[Event] = [Notice(_NO_FILE), run.finish("not_found")] if is_hopeless else solve(run)
+            for event in rest:
                 events.append(event)
                 if not isinstance(event, Answer):
                     yield event
