@@ -5,7 +5,9 @@ import gc
 import io
 import os
 import sys
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -79,6 +81,22 @@ def run() -> None:
     atexit.register(gc.freeze)  # a last search for garbage would only delay the prompt
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # documents hold letters that a pipe's encoding may lack
+    try:
+        _run_command()
+    except SystemExit as leaving:
+        if any(thread.name == "loading" for thread in threading.enumerate()):
+            _leave_at_once(int(leaving.code or 0))
+        raise
+
+
+def _leave_at_once(status: int) -> None:
+    """Python would wait for a model that is still loading, though nothing will use it."""
+    with suppress(OSError):  # the reader of a pipe may have gone
+        sys.stdout.flush()
+    os._exit(status)
+
+
+def _run_command() -> None:
     if "--json" not in sys.argv:
         app(windows_expand_args=False)  # or it would expand the globs meant for --path
         return

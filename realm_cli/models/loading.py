@@ -11,8 +11,8 @@ class Loading:
     def __init__(self, name: str, load: Callable[[], LanguageModel]) -> None:
         self.name = name
         self._outcome: Future[LanguageModel] = Future()
-        # Not an executor's thread, for which Ctrl-C would have to wait.
-        threading.Thread(target=self._load, args=(load,), daemon=True).start()
+        # Python must wait for it at exit: freeing a model that is still being loaded crashes llama.cpp.
+        threading.Thread(target=self._load, args=(load,), name="loading", daemon=False).start()
 
     def wait(self) -> LanguageModel:
         return self._outcome.result()

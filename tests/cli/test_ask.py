@@ -132,6 +132,26 @@ def test_ctrl_c_stops_a_real_run_and_keeps_its_trace(folder):
     assert (trace["status"], trace["question"], trace["retrievals"]) == ("interrupted", QUESTION, 1)
 
 
+def test_a_command_that_is_done_does_not_wait_for_the_model(folder):
+    program = (
+        "import threading; from realm_cli.models import llama; from realm_cli.cli.main import run;"
+        "llama.LlamaModel = lambda *_: threading.Event().wait(); run()"
+    )
+    arguments = ["ask", QUESTION, "--model", "tiny", "--type", "pdf", "--json"]
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments], capture_output=True, check=False, timeout=120
+    )
+    assert (done.returncode, json.loads(done.stdout)["status"]) == (1, "not_found")
+
+
+def test_a_program_that_ends_lets_a_load_finish_before_the_model_is_freed():
+    program = (
+        "import atexit, time; from realm_cli.models.loading import Loading;"
+        "atexit.register(print, 'freed'); Loading('slow', lambda: time.sleep(0.5) or print('loaded'))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["loaded", "freed"]
+
+
 def test_search_and_ask_use_neither_torch_nor_the_network(folder):
     Realm(model="tiny").model_name  # noqa: B018
     program = (
