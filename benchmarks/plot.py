@@ -7,10 +7,9 @@ import numpy as np
 from realm_cli.evaluation.summary import bootstrap_interval
 from realm_cli.tuning.rollouts import Rollout
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 540, 20, 280
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 660, 20, 440
 _MOST_F1 = 80
 _TOKEN_TICK = 200
-_LETTER = 7  # pixels
 
 
 def plot_f1_against_tokens(runs: dict[str, list[Rollout]]) -> str:
@@ -29,34 +28,18 @@ def plot_f1_against_tokens(runs: dict[str, list[Rollout]]) -> str:
     shapes += [_text(x(count), _BOTTOM + 18, count, "middle") for count in range(0, most + 1, _TOKEN_TICK)]
     shapes += [_text(14, y(_MOST_F1 / 2) + 4, "F1", "middle")]
     shapes += [_text(x(most / 2), _BOTTOM + 40, "Tokens a question (bars: 95% intervals)", "middle")]
-    labels: list[tuple[int, int, int]] = []  # where each begins and ends, and its height
-    for name, own in runs.items():
-        scores, at = 100 * np.array([rollout.f1 for rollout in own]), x(tokens[name])
+    for place, name in enumerate(sorted(runs, key=lambda name: tokens[name])):
+        scores, at = 100 * np.array([rollout.f1 for rollout in runs[name]]), x(tokens[name])
         low, high = bootstrap_interval(scores)
+        # Names run along the bars, above and below in turn, so that neighbours do not collide.
+        height, anchor = (y(high) - 6, "start") if place % 2 else (y(low) + 6, "end")
         shapes += [
             _line(at, y(low), at, y(high), "#9dbbe0"),
             f'<circle cx="{at}" cy="{y(scores.mean())}" r="4" fill="#1f5fa8"/>',
+            f'<g transform="translate({at} {height}) rotate(-90)">{_text(0, 4, name, anchor)}</g>',
         ]
-        width = _LETTER * len(name)
-        places = [
-            (left, left + width, y(scores.mean()) + 4 + down)
-            for down in (0, -11, 11)
-            for left in (at + 8, at - 8 - width)
-        ]
-        labels.append(
-            min(
-                places, key=lambda place: sum(_overlap(place, other) for other in labels) + (place[0] < _LEFT)
-            )
-        )
-    shapes += [
-        _text(left, height, name, "start") for name, (left, _, height) in zip(runs, labels, strict=True)
-    ]
-    style = 'width="560" height="330" font-family="sans-serif" font-size="13"'
+    style = f'width="{_RIGHT + 20}" height="{_BOTTOM + 50}" font-family="sans-serif" font-size="13"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {style}>', *shapes, "</svg>\n"])
-
-
-def _overlap(one: tuple[int, int, int], other: tuple[int, int, int]) -> bool:
-    return one[0] < other[1] and other[0] < one[1] and abs(one[2] - other[2]) < 13
 
 
 def _line(x1: int, y1: int, x2: int, y2: int, colour: str) -> str:
