@@ -13,7 +13,7 @@ from report import costs, gain, points, row
 from rolling import load
 
 from realm_cli.config import SIGNALS
-from realm_cli.reasoning.fitted import Fitted
+from realm_cli.learned.fitted import Fitted
 from realm_cli.tuning.rollouts import Rollout
 
 PLOT = Path(__file__).parents[1] / "docs" / "f1-against-tokens.svg"

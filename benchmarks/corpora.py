@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER, Settings
-from realm_cli.models.encoders import load_embedder, load_reranker
+from realm_cli.models.encoders.runtime import load_embedder, load_reranker
 from realm_cli.progress import Reporter
 from realm_cli.retrieval.search import Searcher
 from realm_cli.store.index import Index

@@ -8,9 +8,9 @@ from unittest.mock import patch
 import llama_cpp
 from report import row
 
-from realm_cli.models import llama
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama import model as llama
 from realm_cli.models.profile import GREEDY, ModelFile
-from realm_cli.models.resolve import resolve_model
 from realm_cli.progress import Reporter
 from realm_cli.reasoning import prompts
 

@@ -9,7 +9,7 @@ from report import costs, gain, points, row
 from rolling import load
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.fitted import Fitted
+from realm_cli.learned.fitted import Fitted
 from realm_cli.tuning.rollouts import Roller, Rollout
 
 STRATEGIES = ("realm", "single")

@@ -10,8 +10,8 @@ from rolling import load
 
 from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.fitted import SHIPPED_FIT, Fitted, Linear
-from realm_cli.reasoning.signals.proxy import SHIPPED_PROXY
+from realm_cli.learned.fitted import SHIPPED_FIT, Fitted, Linear
+from realm_cli.learned.proxy import SHIPPED_PROXY
 from realm_cli.tuning.lessons import Lesson, learn, study
 from realm_cli.tuning.not_found import fit_answerable
 from realm_cli.tuning.rollouts import Roller

@@ -7,7 +7,8 @@ import numpy as np
 from corpora import MULTI_HOP, UNTITLED, data_parser, open_searcher, prepare
 
 from realm_cli.config import DEFAULT_RERANKER
-from realm_cli.retrieval import scorer, treehop
+from realm_cli.learned import scorer
+from realm_cli.retrieval.hops import treehop
 from realm_cli.tuning.example import Example
 from realm_cli.tuning.link_hop import fit_link_hop
 from realm_cli.tuning.treehop import train_treehop

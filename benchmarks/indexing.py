@@ -21,7 +21,7 @@ from pathlib import Path
 
 import psutil
 
-from realm_cli.models.encoders import load_embedder
+from realm_cli.models.encoders.runtime import load_embedder
 from realm_cli.progress import Reporter
 from realm_cli.store.index import Index
 

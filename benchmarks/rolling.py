@@ -11,8 +11,8 @@ from corpora import WORK, open_searcher, prepare
 
 from realm_cli.config import Settings
 from realm_cli.evaluation.questions import Question, read_questions
-from realm_cli.models.remembering import RememberingModel
-from realm_cli.models.resolve import resolve_model
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.remembering import RememberingModel
 from realm_cli.progress import Reporter
 from realm_cli.tuning.rollouts import Roller
 

@@ -10,12 +10,12 @@ from corpora import MULTI_HOP, data_parser
 from report import costs, gain, points, row
 
 from realm_cli.evaluation.questions import Question
+from realm_cli.learned.fitted import Fitted
+from realm_cli.reasoning import loop as realm
 from realm_cli.reasoning.answer import give_answer
-from realm_cli.reasoning.drafts import ROUND_PASSAGES, clear_draft, write_draft
-from realm_cli.reasoning.fitted import Fitted
 from realm_cli.reasoning.prompts import ARROW
-from realm_cli.reasoning.strategies import realm
 from realm_cli.reasoning.writing import unseen
+from realm_cli.strategies.drafts import ROUND_PASSAGES, clear_draft, write_draft
 from realm_cli.tuning.rollouts import RIGHT, Roller, Rollout
 
 _BUDGET = 300  # tokens of evidence, as in the first look

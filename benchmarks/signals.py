@@ -9,12 +9,12 @@ from answers import Bench
 from corpora import MULTI_HOP, data_parser
 from report import row
 
+from realm_cli.learned.fitted import Fitted
+from realm_cli.learned.proxy import Proxy
 from realm_cli.models.language import LanguageModel
-from realm_cli.reasoning.fitted import Fitted
-from realm_cli.reasoning.policy import Decision, Policy, Signals, uncertainty_of
+from realm_cli.reasoning.pausing.confidence import ask_confidence
+from realm_cli.reasoning.pausing.policy import Decision, Policy, Signals, uncertainty_of
 from realm_cli.reasoning.prompts import GUIDED_PROBE
-from realm_cli.reasoning.signals.confidence import ask_confidence
-from realm_cli.reasoning.signals.proxy import Proxy
 from realm_cli.reasoning.writing import probe
 from realm_cli.tuning.labels import LabelledStep, label_steps
 

@@ -17,7 +17,7 @@ from report import row
 
 import realm_cli
 from realm_cli.config import Settings
-from realm_cli.models.resolve import resolve_model
+from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.progress import Reporter
 
 Command = Sequence[object]

@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 from corpora import data_parser
 
-from realm_cli.documents.sentences import sentence_spans
-from realm_cli.reasoning.boundaries import ends_step
-from realm_cli.retrieval.words import share_held, stems
-from realm_cli.store.fulltext import UNSPACED
+from realm_cli.reasoning.steps.boundaries import ends_step
+from realm_cli.text.folding import UNSPACED
+from realm_cli.text.sentences import sentence_spans
+from realm_cli.text.words import share_held, stems
 
 LABELS = Path(__file__).with_name("step_boundaries.json")
 LOOK_AHEADS = (0, 1, 2, 3)

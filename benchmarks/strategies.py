@@ -18,13 +18,13 @@ from rolling import load
 
 from realm_cli.config import Settings
 from realm_cli.evaluation.questions import Question
-from realm_cli.models.llama import LlamaModel
+from realm_cli.learned.fitted import Fitted
+from realm_cli.learned.strategy_parts import save_learned
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.model import LlamaModel
 from realm_cli.models.loading import Loading
-from realm_cli.models.resolve import resolve_model
 from realm_cli.progress import Reporter
-from realm_cli.reasoning.fitted import Fitted
-from realm_cli.reasoning.strategies.catalogue import STRATEGIES
-from realm_cli.reasoning.strategies.learned import save_learned
+from realm_cli.strategies.catalogue import STRATEGIES
 from realm_cli.tuning.rollouts import Roller, Rollout
 from realm_cli.tuning.silver import PARTS
 

@@ -14,13 +14,13 @@ from rolling import load
 
 from realm_cli.config import Settings
 from realm_cli.evaluation.questions import Question
-from realm_cli.models.llama import LlamaModel
-from realm_cli.models.resolve import resolve_model
+from realm_cli.learned.fitted import Fitted
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.model import LlamaModel
 from realm_cli.progress import Reporter
+from realm_cli.reasoning import loop as realm
 from realm_cli.reasoning.events import Step
-from realm_cli.reasoning.fitted import Fitted
 from realm_cli.reasoning.signals import measure
-from realm_cli.reasoning.strategies import realm
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.tuning.rollouts import Roller
 

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 from realm_cli.config import load_settings, locate_index
 from realm_cli.errors import RealmError
-from realm_cli.models.encoders import load_embedder, load_reranker
+from realm_cli.learned import stored
+from realm_cli.learned.fitted import Fitted
+from realm_cli.models.encoders.runtime import load_embedder, load_reranker
 from realm_cli.models.loading import Loading
 from realm_cli.models.profile import ModelFile
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.events import Answer, Event, Notice, Started, Wrote, event_to_json
-from realm_cli.reasoning.fitted import Fitted
 from realm_cli.reasoning.follow_up import reword
+from realm_cli.reasoning.pausing.confidence import ConfidenceRecord
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.signals.confidence import ConfidenceRecord
-from realm_cli.reasoning.strategies.catalogue import Strategy, strategy_named
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher, checked_query
 from realm_cli.store.index import Index, StoredPassage
 from realm_cli.store.traces import Traces
-from realm_cli.tuning import stored
+from realm_cli.strategies.catalogue import Strategy, strategy_named
 
 if TYPE_CHECKING:
     from realm_cli.evaluation.questions import Question
@@ -144,8 +144,8 @@ class Realm:
         if strategy.drafts and not self.settings.draft_model:
             raise RealmError(f"{name} needs a second model to draft.", "Name a small one with --draft-model.")
         if strategy.learns:
-            from realm_cli.models.listing import is_on_disk
-            from realm_cli.reasoning.strategies.learned import load_learned
+            from realm_cli.learned.strategy_parts import load_learned
+            from realm_cli.models.hub.listing import is_on_disk
 
             is_at_hand = self.settings.server or is_on_disk(self.settings.model)
             load_learned(self._directory, strategy.learns, self.model_name if is_at_hand else "", name)
@@ -242,7 +242,7 @@ class Realm:
 
     @cached_property
     def _model_file(self) -> ModelFile:
-        from realm_cli.models.resolve import resolve_model
+        from realm_cli.models.hub.resolve import resolve_model
 
         return resolve_model(self.settings.model, self._reporter)
 
@@ -254,14 +254,14 @@ class Realm:
             model = connect(self.settings)
             self._reporter.notice(f"Using {model.name} ({model.mode}).")
             return Loading(model.name, lambda: model)
-        from realm_cli.models.llama import LlamaModel
+        from realm_cli.models.llama.model import LlamaModel
 
         return Loading(self._model_file.name, partial(LlamaModel, self._model_file, self.settings.context))
 
     @cached_property
     def _drafter(self) -> Loading:
-        from realm_cli.models.llama import LlamaModel
-        from realm_cli.models.resolve import resolve_model
+        from realm_cli.models.hub.resolve import resolve_model
+        from realm_cli.models.llama.model import LlamaModel
 
         file = resolve_model(self.settings.draft_model, self._reporter)
         return Loading(file.name, partial(LlamaModel, file, self.settings.context))

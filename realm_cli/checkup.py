@@ -51,7 +51,7 @@ def _engine(settings: Settings) -> Iterator[Finding]:
         import llama_cpp
     except (ImportError, RuntimeError, OSError) as error:
         raise RealmError(f"llama-cpp-python cannot be loaded: {error}.", f"Run: {_REBUILD}") from error
-    from realm_cli.models.llama import silence_log
+    from realm_cli.models.llama.model import silence_log
 
     silence_log()
     yield Finding("llama.cpp", "ok", f"llama-cpp-python {llama_cpp.__version__}, {usable_cores()} threads")
@@ -69,9 +69,9 @@ def _engine(settings: Settings) -> Iterator[Finding]:
 
 
 def _model(settings: Settings) -> Iterator[Finding]:
-    from realm_cli.models.gguf_file import check_gguf
-    from realm_cli.models.listing import list_models
-    from realm_cli.models.names import parse_name
+    from realm_cli.models.hub.gguf_file import check_gguf
+    from realm_cli.models.hub.listing import list_models
+    from realm_cli.models.hub.names import parse_name
 
     is_own_file = settings.model is not None and isinstance(parse_name(settings.model), Path)
     model = next(listed for listed in list_models(settings.model) if listed.in_use)
@@ -113,9 +113,9 @@ def _server(settings: Settings) -> Iterator[Finding]:
 
 
 def _index(directory: Path, settings: Settings) -> Iterator[Finding]:
+    from realm_cli.learned.stored import Tuned
     from realm_cli.store.index import Index
     from realm_cli.store.status import index_status
-    from realm_cli.tuning.stored import Tuned
 
     with closing(Index.open(directory)) as index:
         index.require_embedder(settings.embedder)

@@ -2,12 +2,12 @@
 
 import re
 
+from realm_cli.learned.stored import confidence_file
 from realm_cli.models.chat import ChatFormat
-from realm_cli.models.language import Markup
 from realm_cli.models.loading import Loading
+from realm_cli.models.parts import Markup
 from realm_cli.models.profile import GREEDY
 from realm_cli.reasoning import prompts
-from realm_cli.tuning.stored import confidence_file
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"

@@ -132,7 +132,7 @@ def evaluate(
 
 
 def _strategy_names(given: list[str] | None, search_only: bool) -> list[str]:
-    from realm_cli.reasoning.strategies.catalogue import STRATEGIES
+    from realm_cli.strategies.catalogue import STRATEGIES
 
     known: Collection[str] = _SEARCH_HOPS if search_only else STRATEGIES
     names = list(dict.fromkeys(given or (_SEARCH_HOPS if search_only else _DEFAULT_STRATEGIES)))

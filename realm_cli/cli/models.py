@@ -29,8 +29,8 @@ def show_models(context: typer.Context, as_json: JsonOption = False) -> None:
     context.obj = as_json  # `models --json pull` means the same as `models pull --json`
     if context.invoked_subcommand:
         return
-    from realm_cli.models.listing import list_models
-    from realm_cli.models.storage import models_directory
+    from realm_cli.models.hub.listing import list_models
+    from realm_cli.models.hub.storage import models_directory
 
     with reported_errors(as_json):
         models = list_models(_chosen_name())
@@ -62,7 +62,7 @@ def pull(context: typer.Context, name: NameArgument, as_json: JsonOption = False
 @app.command(epilog=examples("models use"))
 def use(context: typer.Context, name: NameArgument, as_json: JsonOption = False) -> None:
     """Answer with this model from now on, fetching it if need be."""
-    from realm_cli.models.names import parse_name
+    from realm_cli.models.hub.names import parse_name
 
     with reported_errors(as_json := as_json or context.obj):
         _chosen_name()  # a broken realm.toml should show before a long download, not after it
@@ -81,8 +81,8 @@ def remove(context: typer.Context, name: NameArgument, as_json: JsonOption = Fal
     """Delete a model that realm fetched. Your own files are never deleted."""
     from rich.filesize import decimal
 
-    from realm_cli.models.listing import is_named, locate_model
-    from realm_cli.models.storage import delete_stored, size_on_disk, stored_models, stored_name
+    from realm_cli.models.hub.listing import is_named, locate_model
+    from realm_cli.models.hub.storage import delete_stored, size_on_disk, stored_models, stored_name
 
     with reported_errors(as_json := as_json or context.obj):
         chosen, path = _chosen_name(), locate_model(name)
@@ -104,7 +104,7 @@ def _chosen_name() -> str | None:
 
 def _resolve(name: str) -> "ModelFile":
     from realm_cli.cli.reporter import TerminalReporter
-    from realm_cli.models.resolve import resolve_model
+    from realm_cli.models.hub.resolve import resolve_model
 
     with TerminalReporter() as reporter:
         return resolve_model(name, reporter)

@@ -60,7 +60,7 @@ def _as_json(result: "Result", explain: bool) -> dict[str, Any]:
 
 
 def _show(results: list["Result"], explain: bool) -> None:
-    from realm_cli.reasoning.citations import cite
+    from realm_cli.reasoning.checking.citations import cite
 
     out = console()
     if not results:

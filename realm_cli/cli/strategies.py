@@ -8,7 +8,7 @@ from realm_cli.errors import RealmError
 
 if TYPE_CHECKING:
     from realm_cli.api import Realm
-    from realm_cli.reasoning.strategies.catalogue import Strategy
+    from realm_cli.strategies.catalogue import Strategy
 
 
 def strategies(
@@ -21,7 +21,7 @@ def strategies(
     """List what --strategy takes, what each needs, and whether it can run now."""
     with reported_errors(as_json):
         from realm_cli.api import Realm
-        from realm_cli.reasoning.strategies.catalogue import STRATEGIES
+        from realm_cli.strategies.catalogue import STRATEGIES
 
         realm = Realm(index, model=model, server=server, draft_model=draft_model)
         if realm.settings.server:

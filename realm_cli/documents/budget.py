@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from realm_cli.documents.passage import HEADING_SEPARATOR
-from realm_cli.documents.sentences import sentence_spans, trim
+from realm_cli.text.sentences import sentence_spans, trim
 
 # Tokenizers count an endless word or a run of spaces as next to nothing, so length has its own limit.
 _MOST_CHARACTERS_A_TOKEN = 24

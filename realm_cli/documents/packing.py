@@ -10,7 +10,7 @@ from realm_cli.documents.blobs import spans_without_base64
 from realm_cli.documents.budget import Budget
 from realm_cli.documents.outline import Block, Heading, Section
 from realm_cli.documents.passage import HEADING_SEPARATOR, Link, Passage, Place
-from realm_cli.documents.sentences import sentence_spans
+from realm_cli.text.sentences import sentence_spans
 
 
 class _Piece(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import TemplateError
 
 from realm_cli.errors import RealmError
-from realm_cli.models.language import Markup, Part
+from realm_cli.models.parts import Markup, Part
 
 Messages = list[dict[str, str]]
 

@@ -4,22 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
+from realm_cli.models.chat import ChatFormat
+from realm_cli.models.parts import Part
 from realm_cli.models.profile import Sampling
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from realm_cli.models.chat import ChatFormat
 
-
-@dataclass(frozen=True)
-class Markup:
-    """Text of our own in which control tokens count. A plain `str` is only ever read as text."""
-
-    text: str
-
-
-Part = str | Markup
 Insight = Literal["token probabilities", "attention", "hidden states"]
 
 
@@ -46,7 +38,7 @@ class LanguageModel(Protocol):
     """A growing prompt. Whatever the model has already read of it is never read again."""
 
     name: str
-    chat: "ChatFormat"
+    chat: ChatFormat
     sampling: Sampling
     context_size: int
     gives: frozenset[Insight]  # if it gives any, it is `Watchable`

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from realm_cli.documents.sentences import sentence_spans
 from realm_cli.reasoning import prompts
-from realm_cli.reasoning.caveats import with_caveats
-from realm_cli.reasoning.citations import cite
+from realm_cli.reasoning.checking.caveats import with_caveats
+from realm_cli.reasoning.checking.citations import cite
+from realm_cli.reasoning.checking.verdict import check_answer
 from realm_cli.reasoning.events import Concluded, Event
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps import Claim, is_no_answer
-from realm_cli.reasoning.verdict import check_answer
+from realm_cli.reasoning.steps.claim import Claim, is_no_answer
 from realm_cli.reasoning.writing import unseen, write, write_unseen
+from realm_cli.text.sentences import sentence_spans
 
 _STOPS = ("Question:", f"\n{prompts.CONCLUSION}", prompts.EVIDENCE_OPENER)
 _LOOP = re.compile(r"(?=\W*[^\W\d]{3})(.{4,80}?)\1{3}$", re.DOTALL)  # words, four times running

@@ -4,11 +4,11 @@ from collections.abc import Generator
 
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.intent import wants_everything, without_command
+from realm_cli.reasoning.pausing.coverage import coverage
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.signals.coverage import coverage
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Hop, Result
-from realm_cli.retrieval.words import stems
+from realm_cli.text.words import stems
 
 LIKELY = 0.15  # a result's score
 

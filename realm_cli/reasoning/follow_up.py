@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from realm_cli.models.language import LanguageModel
 from realm_cli.reasoning.prompts import defuse
-from realm_cli.reasoning.wording import names_in, terms
 from realm_cli.reasoning.writing import write_unseen
+from realm_cli.text.wording import names_in, terms
 
 Exchange = tuple[str, str]  # a question, and its answer or nothing
 

@@ -8,15 +8,15 @@ from typing import Any
 
 from realm_cli.config import Settings, signals_in
 from realm_cli.errors import RealmError
+from realm_cli.learned.fitted import Fitted, StepKind
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning import prompts
-from realm_cli.reasoning.citations import cite
+from realm_cli.reasoning.checking.citations import cite
 from realm_cli.reasoning.events import Answer, Citation, Event, Retrieved, Shown, Status, Step
-from realm_cli.reasoning.fitted import Fitted, StepKind
 from realm_cli.reasoning.intent import wants_explanation
-from realm_cli.reasoning.policy import Policy
-from realm_cli.reasoning.signals.confidence import ConfidenceRecord
+from realm_cli.reasoning.pausing.confidence import ConfidenceRecord
+from realm_cli.reasoning.pausing.policy import Policy
 from realm_cli.retrieval.compression import Excerpt, compress
 from realm_cli.retrieval.prefetch import Prefetcher
 from realm_cli.retrieval.result import Result

@@ -7,15 +7,15 @@ from pathlib import PurePosixPath
 from realm_cli.errors import RealmError
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.answer import write_answer
-from realm_cli.reasoning.citations import cite
+from realm_cli.reasoning.checking.citations import cite
+from realm_cli.reasoning.checking.explanation import cite_explanation
 from realm_cli.reasoning.events import Concluded, Event
-from realm_cli.reasoning.explanation import cite_explanation
 from realm_cli.reasoning.intent import summary_subject
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Result
-from realm_cli.retrieval.words import content_words, stem, stems
-from realm_cli.store.fulltext import fold
+from realm_cli.text.folding import fold
+from realm_cli.text.words import content_words, stem, stems
 
 LONGEST_FILE = 1_000_000  # characters; hours of reading on a CPU
 _PART_TOKENS = 2000  # more at once is slower on a CPU, and its middle gets lost

@@ -8,7 +8,7 @@ from typing import TypeVar
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.reasoning.events import Event, Wrote
-from realm_cli.retrieval.words import stems
+from realm_cli.text.words import stems
 
 Outcome = TypeVar("Outcome")
 

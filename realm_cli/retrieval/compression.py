@@ -8,9 +8,9 @@ import numpy as np
 from rank_bm25 import BM25Okapi
 
 from realm_cli.documents.passage import HEADING_SEPARATOR
-from realm_cli.documents.sentences import sentence_at, sentence_spans
 from realm_cli.retrieval.result import Result
-from realm_cli.retrieval.words import content_words, stem
+from realm_cli.text.sentences import sentence_at, sentence_spans
+from realm_cli.text.words import content_words, stem
 
 Span = tuple[int, int]
 

@@ -1,11 +1,12 @@
 """Direct hits: full-text and vector search, fused and reranked."""
 
+from realm_cli.learned.scorer import sigmoid
 from realm_cli.retrieval.fusion import fuse_rankings
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.relevance import can_read
-from realm_cli.retrieval.result import Result, sigmoid
-from realm_cli.retrieval.words import exact_terms, holds_exactly, is_only_exact_terms
+from realm_cli.retrieval.result import Result
 from realm_cli.store.fulltext import all_of, any_of, phrase
+from realm_cli.text.words import exact_terms, holds_exactly, is_only_exact_terms
 
 _RERANKED = 24
 _EXACT_CHECKED = 200

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from realm_cli.retrieval.query_adapter import QueryAdapter
+from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import Relevance
-from realm_cli.retrieval.words import content_words, stem
 from realm_cli.store.fulltext import FullText, beginning_with, phrase
 from realm_cli.store.index import Index
+from realm_cli.text.words import content_words, stem
 
 _MOST_WORDS = 64
 _REASONING_CHARACTERS = 600

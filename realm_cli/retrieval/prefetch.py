@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from realm_cli.store.fulltext import FullText, fold, in_title, opening_with, phrase
+from realm_cli.store.fulltext import FullText, in_title, opening_with, phrase
 from realm_cli.store.index import Index
+from realm_cli.text.folding import fold
 
 _ENTROPY_PASSAGES = 100
 _SUBJECT_PASSAGES = 3

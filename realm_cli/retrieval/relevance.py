@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER
-from realm_cli.models.encoders import Embedder, Reranker
-from realm_cli.retrieval.words import is_mostly_latin, share_held, stems
+from realm_cli.models.encoders.runtime import Embedder, Reranker
+from realm_cli.text.words import is_mostly_latin, share_held, stems
 
 # The stand-ins' ranges, and the logits that they are spread over.
 _OVERLAP = ((0.0, 1.0), (-6.0, 10.0))

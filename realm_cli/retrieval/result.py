@@ -1,6 +1,5 @@
 """A passage that a search found, and how it got there."""
 
-import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,7 +46,3 @@ class Result:
     def route(self) -> list[Hop]:
         """The hops from a direct hit to this passage."""
         return [*self.hop.source.route(), self.hop] if self.hop else []
-
-
-def sigmoid(logit: float) -> float:
-    return 0.5 * (1 + math.tanh(logit / 2))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
-from realm_cli.store.fulltext import fold
 from realm_cli.store.index import Index
+from realm_cli.text.folding import fold
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ import math
 
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
-from realm_cli.models.encoders import Embedder, Reranker
+from realm_cli.learned.query_adapter import QueryAdapter
+from realm_cli.learned.scorer import HopScorers
+from realm_cli.models.encoders.runtime import Embedder, Reranker
 from realm_cli.retrieval.direct import exact_first, find_direct
-from realm_cli.retrieval.link_hop import follow_links
+from realm_cli.retrieval.hops.link_hop import follow_links
+from realm_cli.retrieval.hops.treehop import TreeHop
 from realm_cli.retrieval.lookup import Lookup
-from realm_cli.retrieval.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import Relevance, can_read
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
-from realm_cli.retrieval.scorer import HopScorers
-from realm_cli.retrieval.treehop import TreeHop
 from realm_cli.store.index import Index
 
 LONGEST_QUERY = 2000  # characters

@@ -4,28 +4,17 @@ import json
 import math
 import re
 import sqlite3
-import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import closing
 from itertools import islice
 
-# Scripts written without spaces: Thai, kana, Han, and Hangul, whose particles cling to their words.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
+from realm_cli.text.folding import UNSPACED, fold
+
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _PLUS_PLUS = re.compile(r"(?<=[a-z])\+\+")
 _SHARP = re.compile(r"(?<=\b[a-z])#(?!\w)")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "’": "'"})
 
 _COLUMN_WEIGHTS = "1.0, 2.0, 1.0"  # file name, heading, body
-
-
-def fold(text: str) -> str:
-    """Without case, accents or width, so that text typed in any way compares equal."""
-    if text.isascii():
-        return text.lower()
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
 def searchable(text: str) -> str:

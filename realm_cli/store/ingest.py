@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from realm_cli.documents.isolated import IsolatedReader
-    from realm_cli.models.encoders import Embedder
+    from realm_cli.models.encoders.runtime import Embedder
 
 _BATCH = 128  # passages: enough to keep the cores busy, and about a second's work to lose
 _Batch = list[tuple[Folder, FileRecord, list[Passage]]]

@@ -23,7 +23,7 @@ from realm_cli.store.targets import Targets, choose_targets, outermost_paths
 from realm_cli.store.upkeep import finish_write
 
 if TYPE_CHECKING:
-    from realm_cli.models.encoders import Embedder
+    from realm_cli.models.encoders.runtime import Embedder
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ def _record_folders(connection: sqlite3.Connection, directory: Path, wanted: Fol
 
 
 def _load_embedder(name: str, reporter: Reporter) -> "Embedder":
-    from realm_cli.models.bulk_embedder import BulkEmbedder
+    from realm_cli.models.encoders.bulk_embedder import BulkEmbedder
 
     return BulkEmbedder(name, reporter)
 
@@ -164,7 +164,7 @@ def _prepare_reranker(
     connection: sqlite3.Connection, name: str, summary: SyncSummary, reporter: Reporter
 ) -> None:
     if summary.changed or read_meta(connection, "reranker") != name:  # an idle run skips even the import
-        from realm_cli.models.encoders import prepare_reranker
+        from realm_cli.models.encoders.runtime import prepare_reranker
 
         prepare_reranker(name, reporter)
         write_meta(connection, "reranker", name)

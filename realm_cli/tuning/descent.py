@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from realm_cli.reasoning.fitted import Linear
+from realm_cli.learned.fitted import Linear
 
 Rows = Sequence[Mapping[str, float]]
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from realm_cli.evaluation.metrics import normalize
+from realm_cli.learned.proxy import proxy_features
 from realm_cli.reasoning.events import Citation, Retrieved, Step
-from realm_cli.reasoning.policy import Signals
+from realm_cli.reasoning.pausing.policy import Signals
 from realm_cli.reasoning.prompts import ARROW
-from realm_cli.reasoning.signals.proxy import proxy_features
-from realm_cli.reasoning.wording import is_stated, needs_no_source
 from realm_cli.retrieval.search import Searcher
+from realm_cli.text.wording import is_stated, needs_no_source
 from realm_cli.tuning.rollouts import RIGHT, Rollout
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.fitted import Fitted
-from realm_cli.reasoning.signals.confidence import is_flat
-from realm_cli.reasoning.signals.proxy import Proxy
+from realm_cli.learned.fitted import Fitted
+from realm_cli.learned.proxy import Proxy
+from realm_cli.reasoning.pausing.confidence import is_flat
 from realm_cli.tuning.bandit import train_policy
 from realm_cli.tuning.descent import fit_logistic
 from realm_cli.tuning.labels import LabelledStep, label_steps

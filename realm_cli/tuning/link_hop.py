@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from realm_cli.learned.scorer import HopScorers, Scorer
 from realm_cli.retrieval.direct import find_direct
-from realm_cli.retrieval.hop_features import RERANKER_SCALE, Step
-from realm_cli.retrieval.link_hop import LinkHop
+from realm_cli.retrieval.hops.features import RERANKER_SCALE, Step
+from realm_cli.retrieval.hops.link_hop import LinkHop
 from realm_cli.retrieval.result import Result
-from realm_cli.retrieval.scorer import HopScorers, Scorer
-from realm_cli.retrieval.words import holds_exactly
 from realm_cli.store.index import StoredPassage
+from realm_cli.text.words import holds_exactly
 from realm_cli.tuning.example import Example
 from realm_cli.tuning.ranking_loss import Group, fit_scorer
 

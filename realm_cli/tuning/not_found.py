@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.fitted import Fitted, Linear
+from realm_cli.learned.fitted import Fitted, Linear
 from realm_cli.tuning.descent import fit_logistic
 from realm_cli.tuning.rollouts import RIGHT, Roller, Rollout
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from realm_cli.reasoning.signals.proxy import Proxy
-from realm_cli.retrieval.scorer import Scorer
+from realm_cli.learned.proxy import Proxy
+from realm_cli.learned.scorer import Scorer
 from realm_cli.tuning.descent import Standardized, descend, logistic
 from realm_cli.tuning.labels import LabelledStep
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.wording import needs_no_source
+from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.retrieval.fusion import fuse_rankings
 from realm_cli.retrieval.lookup import Lookup
-from realm_cli.retrieval.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import can_read
 from realm_cli.retrieval.search import Searcher
-from realm_cli.retrieval.words import holds_exactly
 from realm_cli.store.fulltext import FullText, any_of
 from realm_cli.store.index import StoredPassage
+from realm_cli.text.wording import needs_no_source
+from realm_cli.text.words import holds_exactly
 from realm_cli.tuning.descent import descend
 
 _CANDIDATES = 40

@@ -12,19 +12,20 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from realm_cli.documents.sentences import sentence_spans
 from realm_cli.evaluation.questions import Question
 from realm_cli.models.language import LanguageModel
 from realm_cli.reasoning.intent import wants_explanation
 from realm_cli.reasoning.prompts import defuse
-from realm_cli.reasoning.wording import names_in, needs_no_source, terms
 from realm_cli.reasoning.writing import write_unseen
-from realm_cli.retrieval.leads import titles_of
-from realm_cli.retrieval.mentions import find_mentions
+from realm_cli.retrieval.hops.leads import titles_of
 from realm_cli.retrieval.search import Searcher
-from realm_cli.retrieval.words import content_words, holds_exactly, identifiers, share_held
-from realm_cli.store.fulltext import FullText, fold, in_title, phrase
+from realm_cli.store.fulltext import FullText, in_title, phrase
 from realm_cli.store.index import StoredPassage
+from realm_cli.text.folding import fold
+from realm_cli.text.mentions import find_mentions
+from realm_cli.text.sentences import sentence_spans
+from realm_cli.text.wording import names_in, needs_no_source, terms
+from realm_cli.text.words import content_words, holds_exactly, identifiers, share_held
 
 _TRIES_IN_A_TURN = 3  # then the other kind has its turn, so that a kind that keeps failing stalls nothing
 _SCANNED_IN_A_TRY = 20  # passages with nothing to ask, between two chances for the caller to stop

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from realm_cli.retrieval.hop_features import Features
-from realm_cli.retrieval.scorer import Scorer, as_matrix
+from realm_cli.learned.scorer import Scorer, as_matrix
+from realm_cli.retrieval.hops.features import Features
 
 _HIDDEN_UNITS = 24
 _STEPS = 200

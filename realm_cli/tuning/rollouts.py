@@ -10,15 +10,15 @@ from realm_cli.config import SIGNALS, Settings
 from realm_cli.evaluation.questions import Question
 from realm_cli.evaluation.rows import Outcome
 from realm_cli.evaluation.summary import score
+from realm_cli.learned.fitted import QUERIES, Fitted
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Answer, Concluded, Event
-from realm_cli.reasoning.fitted import QUERIES, Fitted
-from realm_cli.reasoning.policy import Decision, Pause, Policy, Signals
+from realm_cli.reasoning.pausing.policy import Decision, Pause, Policy, Signals
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.strategies.catalogue import strategy_named
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher, checked_query
+from realm_cli.strategies.catalogue import strategy_named
 
 PAUSES = [Pause(query, wide) for query, wide in product(QUERIES, (False, True))]
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from realm_cli.evaluation.metrics import f1
 from realm_cli.evaluation.questions import Question
+from realm_cli.learned.strategy_parts import save_learned
 from realm_cli.progress import Reporter
-from realm_cli.reasoning.drafts import clear_draft, write_draft
-from realm_cli.reasoning.strategies.adaptive_rag import ROUTES, question_features
-from realm_cli.reasoning.strategies.catalogue import strategy_named
-from realm_cli.reasoning.strategies.learned import save_learned
-from realm_cli.reasoning.strategies.probing_rag import hidden_features, search_with_draft
 from realm_cli.reasoning.writing import unseen
+from realm_cli.strategies.adaptive_rag import ROUTES, question_features
+from realm_cli.strategies.catalogue import strategy_named
+from realm_cli.strategies.drafts import clear_draft, write_draft
+from realm_cli.strategies.probing_rag import hidden_features, search_with_draft
 from realm_cli.tuning.descent import fit_logistic
 from realm_cli.tuning.rollouts import RIGHT, Roller
 

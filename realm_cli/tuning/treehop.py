@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 
-from realm_cli.retrieval.treehop import GATES, MAPS, nearest_results, next_query
+from realm_cli.retrieval.hops.treehop import GATES, MAPS, nearest_results, next_query
 from realm_cli.tuning.example import Example
 
 _RANK = 16

@@ -10,16 +10,16 @@ from typing import Any
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
 from realm_cli.evaluation.questions import Question
+from realm_cli.learned.fitted import Fitted
+from realm_cli.learned.stored import Tuned, tuning_lock, work_directory
 from realm_cli.models.language import LanguageModel
+from realm_cli.models.llama.remembering import RememberingModel
 from realm_cli.models.profile import ModelFile
-from realm_cli.models.remembering import RememberingModel
 from realm_cli.progress import Reporter
-from realm_cli.reasoning.fitted import Fitted
 from realm_cli.retrieval.search import Searcher
 from realm_cli.tuning.question_writer import write_questions
 from realm_cli.tuning.rollouts import Roller
 from realm_cli.tuning.silver import tune_strategy
-from realm_cli.tuning.stored import Tuned, tuning_lock, work_directory
 from realm_cli.tuning.tuner import FEWEST_HELD_BACK, FEWEST_STUDIED, Tuner
 
 

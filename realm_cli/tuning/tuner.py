@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from statistics import mean
 
 from realm_cli.evaluation.questions import Question
+from realm_cli.learned.fitted import Fitted, Linear
+from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.events import Retrieved, Step
-from realm_cli.reasoning.fitted import Fitted, Linear
 from realm_cli.reasoning.run import step_kind
-from realm_cli.retrieval.query_adapter import QueryAdapter
 from realm_cli.tuning.bandit import reward
 from realm_cli.tuning.lessons import Lesson, learn, study
 from realm_cli.tuning.not_found import ask_without_sources, fit_answerable

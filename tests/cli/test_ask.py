@@ -134,7 +134,8 @@ def test_ctrl_c_stops_a_real_run_and_keeps_its_trace(folder):
 
 def test_a_command_that_is_done_does_not_wait_for_the_model(folder):
     program = (
-        "import threading; from realm_cli.models import llama; from realm_cli.cli.main import run;"
+        "import threading; from realm_cli.models.llama import model as llama;"
+        "from realm_cli.cli.main import run;"
         "llama.LlamaModel = lambda *_: threading.Event().wait(); run()"
     )
     arguments = ["ask", QUESTION, "--model", "tiny", "--type", "pdf", "--json"]

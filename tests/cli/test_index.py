@@ -84,7 +84,7 @@ def test_bad_input_gives_one_line_and_status_2(project, model, arguments, words)
 
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process")
 def test_with_the_real_embedder_it_indexes_follows_changes_and_idles_without_a_model(project):
-    from realm_cli.models.encoders import load_embedder
+    from realm_cli.models.encoders.runtime import load_embedder
 
     command = [sys.executable, *REALM, "index", "docs", "--watch"]
     with subprocess.Popen(

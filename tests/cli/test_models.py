@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from realm_cli import config
 from realm_cli.cli.models import app
-from realm_cli.models.catalogue import SMALL
-from realm_cli.models.storage import models_directory
+from realm_cli.models.hub.catalogue import SMALL
+from realm_cli.models.hub.storage import models_directory
 from tests.models.fake_hub import GGUF, hub_fixture, store  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("hub")

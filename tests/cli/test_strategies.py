@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from realm_cli.reasoning.strategies.catalogue import STRATEGIES
+from realm_cli.strategies.catalogue import STRATEGIES
 from tests.cli.site import QUESTION, realm
 
 

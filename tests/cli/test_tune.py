@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 
 from realm_cli.api import Realm
 from realm_cli.cli.main import app
-from realm_cli.models.llama import LlamaModel
-from realm_cli.reasoning.fitted import Fitted, Linear
+from realm_cli.learned.fitted import Fitted, Linear
+from realm_cli.learned.stored import Tuned, tuning_lock
+from realm_cli.models.llama.model import LlamaModel
 from realm_cli.tuning import tuner
-from realm_cli.tuning.stored import Tuned, tuning_lock
 from tests.scripted import ScriptedModel, run_with
 
 KEEPERS = {

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from realm_cli.documents.formats import ocr
-from realm_cli.documents.sentences import sentence_spans
+from realm_cli.text.sentences import sentence_spans
 
 SCAN = "MEDRPT-2024-PAT-3847_medical_report_scan.pdf"
 

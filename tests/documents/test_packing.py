@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from realm_cli.documents.read import read_passages
-from realm_cli.documents.sentences import sentence_spans
+from realm_cli.text.sentences import sentence_spans
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from realm_cli.documents.sentences import sentence_spans
+from realm_cli.text.sentences import sentence_spans
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def hub_fixture(tmp_path, monkeypatch):
 
 def store(entry):
     """Put a stand-in for a catalogue model into the cache."""
-    from realm_cli.models.storage import models_directory
+    from realm_cli.models.hub.storage import models_directory
 
     path = models_directory() / entry.repository / entry.file
     path.parent.mkdir(parents=True, exist_ok=True)

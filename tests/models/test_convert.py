@@ -12,9 +12,9 @@ from tokenizers import pre_tokenizers
 
 from realm_cli import config
 from realm_cli.errors import RealmError
-from realm_cli.models.convert_vocabulary import _LLAMA_3_SPLIT
-from realm_cli.models.quantize import quantize
-from realm_cli.models.resolve import resolve_model
+from realm_cli.models.hub.convert_vocabulary import _LLAMA_3_SPLIT
+from realm_cli.models.hub.quantize import quantize
+from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.progress import Reporter
 from tests.models.fake_hub import RecordingReporter, hub_fixture  # noqa: F401
 
@@ -40,7 +40,7 @@ LLAMA_3_ROPE = {
 }
 
 
-def make_llama(folder, splitter="smollm", shard_size="1GB", **settings):
+def make_llama(folder, splitter="smollm", shard_size="1GB", kind="Llama", **settings):
     """A random two-layer model, saved as a publisher would."""
     tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE(ignore_merges=splitter == "llama-bpe"))
     tokenizer.pre_tokenizer = SPLITTERS[splitter]
@@ -54,7 +54,8 @@ def make_llama(folder, splitter="smollm", shard_size="1GB", **settings):
     torch.manual_seed(0)
     sizes = {"vocab_size": 320, "hidden_size": 64, "intermediate_size": 96, "num_hidden_layers": 2}
     heads = {"num_attention_heads": 4, "num_key_value_heads": 2, "initializer_range": 0.2}
-    model = transformers.LlamaForCausalLM(transformers.LlamaConfig(**sizes, **heads, **settings))
+    config = getattr(transformers, f"{kind}Config")(**sizes | heads | settings)
+    model = getattr(transformers, f"{kind}ForCausalLM")(config)
     model.save_pretrained(folder, max_shard_size=shard_size)
     tokenizer.save(str(folder / "tokenizer.json"))
     (folder / "tokenizer_config.json").write_text(json.dumps({"bos_token": "<s>", "eos_token": "</s>"}))
@@ -74,8 +75,9 @@ def cached_files():
         {"splitter": "smollm", "tie_word_embeddings": True},
         {"splitter": "gpt-2", "shard_size": "100KB", "head_dim": 32},
         {"splitter": "llama-bpe", "rope_parameters": LLAMA_3_ROPE},
+        {"splitter": "llama-bpe", "kind": "SmolLM3", "num_hidden_layers": 4, "pad_token_id": 0},
     ],
-    ids=lambda options: options["splitter"],
+    ids=lambda options: options.get("kind", options["splitter"]),
 )
 def test_tokens_and_logits_match_the_original(hub, tmp_path, options):
     original, tokenizer = make_llama(tmp_path / "source", **options)
@@ -124,6 +126,7 @@ def test_an_interrupted_conversion_leaves_nothing(hub, tmp_path, task):
         ("config.json", {"model_type": "qwen3", "architectures": ["Qwen3ForCausalLM"]}, "Qwen3ForCausalLM"),
         ("config.json", {"rope_scaling": {"type": "yarn", "factor": 4}}, "yarn rope scaling"),
         ("config.json", {"attention_bias": True}, "attention_bias"),
+        ("config.json", {"no_rope_layers": [1, 0]}, "every fourth"),
         ("config.json", {"vocab_size": 100}, "more tokens"),
         ("tokenizer.json", {"pre_tokenizer": {"type": "Whitespace"}}, "pre-tokenizer"),
         ("tokenizer.json", {"normalizer": {"type": "NFC"}}, "byte-level BPE"),

@@ -1,7 +1,7 @@
 import numpy as np
 
 from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER
-from realm_cli.models.encoders import load_embedder, load_reranker
+from realm_cli.models.encoders.runtime import load_embedder, load_reranker
 from realm_cli.progress import Reporter
 
 TEXTS = ["Tides rise twice a day.", "The harbour office opens at nine. " * 20, "Größe: 東京"]

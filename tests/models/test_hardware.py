@@ -1,7 +1,8 @@
 import pytest
 
 from realm_cli.config import DEFAULT_EMBEDDER
-from realm_cli.models import bulk_embedder, cores
+from realm_cli.models import cores
+from realm_cli.models.encoders import bulk_embedder
 from realm_cli.progress import Reporter
 
 

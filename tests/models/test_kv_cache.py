@@ -6,9 +6,9 @@ import llama_cpp
 import numpy as np
 import pytest
 
-from realm_cli.models.llama import LlamaModel
+from realm_cli.models.llama.model import LlamaModel
+from realm_cli.models.llama.remembering import RememberingModel
 from realm_cli.models.profile import GREEDY, THINKING, ModelFile
-from realm_cli.models.remembering import RememberingModel
 from realm_cli.reasoning.writing import probe
 from tests.models.random_hybrid import write_random_hybrid
 

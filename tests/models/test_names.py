@@ -1,8 +1,8 @@
 import pytest
 
 from realm_cli.errors import RealmError
-from realm_cli.models.catalogue import DEFAULT, SMALL
-from realm_cli.models.names import HubModel, choose_gguf, parse_name
+from realm_cli.models.hub.catalogue import DEFAULT, SMALL
+from realm_cli.models.hub.names import HubModel, choose_gguf, parse_name
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 
 from realm_cli import config
 from realm_cli.errors import RealmError
-from realm_cli.models.catalogue import BY_NAME, DEFAULT, SMALL, TINY
-from realm_cli.models.resolve import resolve_model
-from realm_cli.models.storage import stored_models
+from realm_cli.models.hub.catalogue import BY_NAME, DEFAULT, SMALL, TINY
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.hub.storage import stored_models
 from realm_cli.progress import Reporter
 from tests.models.fake_hub import GGUF, RecordingReporter, hub_fixture, store  # noqa: F401
 
@@ -18,12 +18,12 @@ DEFAULT_FILE = f"{DEFAULT.repository}/{DEFAULT.file}"
 
 
 @pytest.fixture
-def small_converts(monkeypatch):
+def converts(monkeypatch):
     def convert(repository, quantization, folder):
         (folder / "made.gguf").write_bytes(GGUF)
         return folder / "made.gguf"
 
-    monkeypatch.setattr("realm_cli.models.convert.convert_repository", convert)
+    monkeypatch.setattr("realm_cli.models.hub.convert.convert_repository", convert)
 
 
 def chosen_model():
@@ -56,30 +56,30 @@ def test_a_reasoner_on_disk_is_taken_and_the_default_first(hub):
 def test_a_cached_model_imports_nothing_heavy(hub):
     store(SMALL)
     program = (
-        "import sys; from realm_cli.models.resolve import Reporter, resolve_model;"
+        "import sys; from realm_cli.models.hub.resolve import Reporter, resolve_model;"
         "print(resolve_model('small', Reporter()).name, {'torch', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "small set()\n"
 
 
 @pytest.mark.parametrize("status", [403, 404, "403 on the body"])
-def test_a_refused_default_falls_back_to_small(hub, small_converts, status):
+def test_a_refused_default_falls_back_to_a_model_that_thinks(hub, converts, status):
     hub.files[DEFAULT_FILE] = GGUF
     if isinstance(status, int):
         hub.statuses[DEFAULT.repository] = status
     else:
         hub.refuses_bodies = True
     reporter = RecordingReporter()
-    assert resolve_model(None, reporter).name == chosen_model() == "small"
+    assert resolve_model(None, reporter).name == chosen_model() == "smollm3-3b"
     assert f"HTTP {str(status)[:3]}" in reporter.notices[1]
     assert "realm models use default" in reporter.notices[-1]
 
 
-def test_a_refusal_is_seen_through_the_clients_wrapping(hub, small_converts, monkeypatch):
+def test_a_refusal_is_seen_through_the_clients_wrapping(hub, converts, monkeypatch):
     hub.statuses[DEFAULT.repository] = 403
     granted = SimpleNamespace(commit_hash=None, size=1)
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: granted)
-    assert resolve_model(None, Reporter()).name == "small"
+    assert resolve_model(None, Reporter()).name == "smollm3-3b"
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_refusal_is_seen_through_the_clients_wrapping(hub, small_converts, mon
         (501, "later"),
     ],
 )
-def test_other_failures_do_not_fall_back(hub, small_converts, monkeypatch, fault, words):
+def test_other_failures_do_not_fall_back(hub, converts, monkeypatch, fault, words):
     if fault == "time-out":
         hub.silent = True
         ask = huggingface_hub.get_hf_file_metadata
@@ -116,8 +116,8 @@ def test_a_named_model_is_never_swapped(hub):
     assert chosen_model() is None
 
 
-def test_nothing_is_recorded_when_small_fails_too(hub):
-    with pytest.raises(RealmError, match="SmolLM2"):
+def test_nothing_is_recorded_when_the_fallback_fails_too(hub):
+    with pytest.raises(RealmError, match="SmolLM3"):
         resolve_model(None, Reporter())
     assert chosen_model() is None
 

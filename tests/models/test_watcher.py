@@ -7,10 +7,10 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
-from realm_cli.models.catalogue import TINY
-from realm_cli.models.llama import LlamaModel
+from realm_cli.models.hub.catalogue import TINY
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.model import LlamaModel
 from realm_cli.models.profile import GREEDY
-from realm_cli.models.resolve import resolve_model
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.writing import probe
 

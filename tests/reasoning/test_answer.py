@@ -2,7 +2,7 @@ import pytest
 
 from realm_cli.reasoning.events import Notice
 from realm_cli.reasoning.intent import wants_explanation
-from realm_cli.reasoning.wording import is_stated
+from realm_cli.text.wording import is_stated
 from tests.scripted import ScriptedModel, of_kind, run_with
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from realm_cli.api import Realm
 from realm_cli.reasoning.first_look import look
-from realm_cli.reasoning.free_steps import FreeSteps
+from realm_cli.reasoning.loop import reason
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.strategies.realm import reason
+from realm_cli.reasoning.steps.free import FreeSteps
 from tests.scripted import run_with
 
 

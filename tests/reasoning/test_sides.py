@@ -1,6 +1,6 @@
 import pytest
 
-from realm_cli.reasoning.sides import compared
+from realm_cli.reasoning.steps.sides import compared
 from tests.scripted import ScriptedModel, run_with
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from realm_cli.learned.fitted import QUERIES, Fitted
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Notice, Step
-from realm_cli.reasoning.fitted import QUERIES, Fitted
-from realm_cli.reasoning.policy import LearnedPolicy, uncertainty_of
-from realm_cli.reasoning.signals.confidence import is_flat
+from realm_cli.reasoning.pausing.confidence import is_flat
+from realm_cli.reasoning.pausing.policy import LearnedPolicy, uncertainty_of
 from tests.scripted import ScriptedModel, of_kind, run_with
 
 QUESTION = "Where does the leader of Project Lark sit?"

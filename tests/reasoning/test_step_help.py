@@ -2,9 +2,9 @@
 
 import pytest
 
-from realm_cli.reasoning.comparison import comparison_step
-from realm_cli.reasoning.steps import Claim
-from realm_cli.reasoning.substitution import substitute
+from realm_cli.reasoning.steps.claim import Claim
+from realm_cli.reasoning.steps.comparison import comparison_step
+from realm_cli.reasoning.steps.substitution import substitute
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from realm_cli.errors import RealmError
+from realm_cli.learned.strategy_parts import LEARNED_FILE, save_learned
 from realm_cli.models.language import Token
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Retrieved, Step
-from realm_cli.reasoning.strategies.adaptive_rag import question_features
-from realm_cli.reasoning.strategies.learned import LEARNED_FILE, save_learned
+from realm_cli.strategies.adaptive_rag import question_features
 from tests.scripted import ScriptedModel, of_kind, run_with
 
 QUESTION = "Who leads Project Lark?"
@@ -48,7 +48,7 @@ def teach(folder):
 @pytest.fixture(autouse=True)
 def scripted_name(folder, monkeypatch):
     monkeypatch.setattr(type(folder), "model_name", "scripted")
-    monkeypatch.setattr("realm_cli.models.listing.is_on_disk", lambda _: True)
+    monkeypatch.setattr("realm_cli.models.hub.listing.is_on_disk", lambda _: True)
 
 
 def queries(events):
@@ -99,7 +99,7 @@ def test_dragin_searches_at_an_uncertain_content_word_that_draws_attention(
             "attention": np.array([weights.get(t, 0.001) for t in prompt]),
         }
 
-    monkeypatch.setattr("realm_cli.reasoning.strategies.dragin._QUERY_WORDS", 2)
+    monkeypatch.setattr("realm_cli.strategies.dragin._QUERY_WORDS", 2)
     model = Watched(f"{QUESTION} -> the Ann Lee\n Nadia Okoro\n", None, insight)
     assert queries(run_with(realm(), model, QUESTION, strategy="dragin")) == ["leads lark"] * pauses
 

@@ -3,9 +3,9 @@ import pytest
 
 from realm_cli.api import Realm
 from realm_cli.errors import RealmError
-from realm_cli.retrieval.leads import find_leads
-from realm_cli.retrieval.mentions import find_mentions
-from realm_cli.retrieval.treehop import TreeHop
+from realm_cli.retrieval.hops.leads import find_leads
+from realm_cli.retrieval.hops.treehop import TreeHop
+from realm_cli.text.mentions import find_mentions
 
 DISTRACTORS = {
     f"other{n}.md": f"# Kiln {n}\n\nThe builder of the {name} kiln was born in a town."

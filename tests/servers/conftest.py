@@ -13,8 +13,8 @@ import httpx2
 import psutil
 import pytest
 
-from realm_cli.models.llama import LlamaModel
-from realm_cli.models.resolve import resolve_model
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.model import LlamaModel
 from realm_cli.progress import Reporter
 from tests.servers import stand_in
 

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from realm_cli.models.language import Markup
+from realm_cli.models.parts import Markup
 from realm_cli.models.profile import Sampling
 
 

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from realm_cli import Realm, RealmError
 from realm_cli.cli.main import app
 from realm_cli.config import Settings
-from realm_cli.models.language import Markup
-from realm_cli.models.llama import LlamaModel
+from realm_cli.models.llama.model import LlamaModel
+from realm_cli.models.parts import Markup
 from realm_cli.models.profile import GREEDY
 from realm_cli.models.servers.connect import connect
 from realm_cli.models.servers.connection import Connection

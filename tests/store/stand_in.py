@@ -38,8 +38,8 @@ class StandIn:
     def install(self, monkeypatch):
         reader = nullcontext(SimpleNamespace(read=self.read_file))
         monkeypatch.setattr("realm_cli.documents.isolated.IsolatedReader", lambda *_: reader)
-        monkeypatch.setattr("realm_cli.models.bulk_embedder.BulkEmbedder", self.load)
-        monkeypatch.setattr("realm_cli.models.encoders.prepare_reranker", self.prepare_reranker)
+        monkeypatch.setattr("realm_cli.models.encoders.bulk_embedder.BulkEmbedder", self.load)
+        monkeypatch.setattr("realm_cli.models.encoders.runtime.prepare_reranker", self.prepare_reranker)
         return self
 
     def load(self, name, reporter):

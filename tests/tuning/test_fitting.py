@@ -4,10 +4,10 @@ import random
 import numpy as np
 
 from realm_cli.api import Realm
+from realm_cli.learned.scorer import Scorer
 from realm_cli.retrieval.direct import find_direct
-from realm_cli.retrieval.link_hop import follow_links
-from realm_cli.retrieval.scorer import Scorer
-from realm_cli.retrieval.treehop import TreeHop, nearest_results
+from realm_cli.retrieval.hops.link_hop import follow_links
+from realm_cli.retrieval.hops.treehop import TreeHop, nearest_results
 from realm_cli.tuning.example import Example
 from realm_cli.tuning.link_hop import fit_link_hop
 from realm_cli.tuning.ranking_loss import Group, fit_scorer

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from realm_cli.evaluation.questions import Question
+from realm_cli.learned.fitted import Fitted, Linear
 from realm_cli.reasoning.events import Answer, Concluded
-from realm_cli.reasoning.fitted import Fitted, Linear
-from realm_cli.reasoning.policy import LearnedPolicy, Pause
+from realm_cli.reasoning.pausing.policy import LearnedPolicy, Pause
 from realm_cli.tuning.bandit import train_policy
 from realm_cli.tuning.descent import fit_logistic
 from realm_cli.tuning.labels import LabelledStep

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.retrieval.query_adapter import QueryAdapter
+from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.tuning.query_side import Turn, fit_adapter, make_triples, reciprocal_rank
 
 TOWNS = ["Pellwick", "Corvane", "Eskerby", "Marlow", "Dunmore", "Ketter", "Ashby", "Norrow"]

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from realm_cli.models.chat import ChatFormat
-from realm_cli.models.language import Markup
+from realm_cli.models.parts import Markup
 from realm_cli.models.profile import GREEDY
 from realm_cli.tuning.question_writer import write_questions
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from realm_cli.errors import RealmError
 from realm_cli.models.chat import ChatFormat, Messages
-from realm_cli.models.language import Part
+from realm_cli.models.parts import Part
 from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.models.servers.connection import Connection
 from realm_cli.models.servers.remote import Reply, raw_text

@@ -8,7 +8,8 @@ from typing import Protocol
 
 from realm_cli.errors import RealmError
 from realm_cli.models.chat import ChatFormat
-from realm_cli.models.language import Insight, Markup, Part
+from realm_cli.models.language import Insight
+from realm_cli.models.parts import Markup, Part
 from realm_cli.models.profile import GREEDY, THINKING, Sampling
 from realm_cli.models.servers.connection import Retries, ServerError
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 from realm_cli.models.chat import ChatFormat, Messages
-from realm_cli.models.language import Markup, Part
+from realm_cli.models.parts import Markup, Part
 from realm_cli.models.profile import Sampling
 from realm_cli.models.servers.connection import Connection, ServerError
 from realm_cli.models.servers.remote import Reply

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from realm_cli.models.chat import ChatFormat, Messages
-from realm_cli.models.language import Part
+from realm_cli.models.parts import Part
 from realm_cli.models.profile import Sampling
 from realm_cli.models.servers.connection import Connection
 from realm_cli.models.servers.remote import Reply, raw_text

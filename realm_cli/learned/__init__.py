@@ -1,0 +1,1 @@
+"""Fitted weights: their form, their loading, and those that ship with realm."""

@@ -1,0 +1,1 @@
+"""The small models that embed, rerank and check."""

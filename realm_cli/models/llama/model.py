@@ -1,0 +1,195 @@
+"""A GGUF model run in this process by llama.cpp, with its KV cache kept across pauses and rewinds."""
+
+import codecs
+import logging
+import os
+import weakref
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, get_args
+
+import llama_cpp
+
+from realm_cli.errors import RealmError
+from realm_cli.models.chat import ChatFormat
+from realm_cli.models.cores import usable_cores
+from realm_cli.models.language import Insight, Token
+from realm_cli.models.llama.kv_cache import KVCache, unobserved
+from realm_cli.models.llama.prefix_files import PrefixFiles
+from realm_cli.models.llama.vocabulary import Vocabulary
+from realm_cli.models.llama.watcher import Watcher
+from realm_cli.models.parts import Markup, Part
+from realm_cli.models.profile import GREEDY, THINKING, ModelFile, Sampling
+
+# Ctrl-C is noticed between batches, so on a CPU they are kept to a second or so.
+_CPU_BATCH, _GPU_BATCH = 128, 512
+_ALL_LAYERS = 999
+_WORTH_KEEPING = 32  # tokens
+
+
+class LlamaModel:
+    """Implements `LanguageModel`. Appended text is read only once something is to be generated from it."""
+
+    gives = frozenset(get_args(Insight))
+
+    def __init__(self, file: ModelFile, context_size: int) -> None:
+        self.name = file.name
+        self._prompt: list[int] = []
+        self._fixed: list[int] = []  # the beginning of the prompt, if it is worth keeping on disk
+        self._forks: set[int] = set()
+        self._is_writing = False
+        self._watcher: Watcher | None = None
+        self._weights = model = _load_weights(file)
+        self.context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(model))
+        self._contexts: list[Any] = []  # the one in use
+        weakref.finalize(self, _free, self._contexts, model)
+        self._prefixes = PrefixFiles(file.path)
+        self._open_context()
+        self._vocabulary = Vocabulary(model)
+        if not (template := llama_cpp.llama_model_chat_template(model, None)):
+            raise RealmError(f"{file.path} has no chat template.", "Choose an instruct or thinking model.")
+        self.chat = ChatFormat.from_template(template.decode(), self._vocabulary.bos, self._vocabulary.eos)
+        self.sampling = THINKING if self.chat.think_tags else GREEDY
+
+    @property
+    def tokens_used(self) -> int:
+        return self._cache.tokens_read
+
+    def start(self, parts: Sequence[Part]) -> None:
+        self._set_prompt(self._vocabulary.with_bos(self._vocabulary.encode(parts)))
+        request = max((at for at, part in enumerate(parts) if not isinstance(part, Markup)), default=0)
+        fixed = self._vocabulary.with_bos(self._vocabulary.encode(parts[:request]))
+        is_worth_keeping = len(fixed) >= _WORTH_KEEPING and self._prompt[: len(fixed)] == fixed
+        self._fixed, self._forks = fixed if is_worth_keeping else [], {len(fixed)}
+
+    def append(self, *parts: Part) -> None:
+        self._set_prompt(self._prompt + self._vocabulary.encode(parts))
+
+    def generate(self, max_tokens: int, sampling: Sampling) -> Iterator[str]:
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._is_writing = True
+        try:
+            for _ in range(min(max_tokens, self.room())):
+                if self._vocabulary.ends_turn(token := self._next_token(sampling)):
+                    return
+                self._prompt.append(token)
+                yield decoder.decode(self._vocabulary.piece(token))
+        finally:
+            self._is_writing = False
+
+    def mark(self) -> int:
+        if not self._is_writing:  # a snapshot for every token written would cost more than it saves
+            self._forks.add(len(self._prompt) - 1)
+        return len(self._prompt)
+
+    def rewind(self, mark: int) -> None:
+        del self._prompt[mark:]
+        self._forks = {fork for fork in self._forks if fork < mark}
+        self._cache.rewind(mark)
+
+    def count(self, *parts: Part) -> int:
+        return len(self._vocabulary.encode(parts))
+
+    def room(self) -> int:
+        return self.context_size - len(self._prompt)
+
+    def watch(self, insights: Collection[Insight]) -> None:
+        had_callback = self._watcher and self._watcher.callback
+        self._watcher = Watcher(self._weights, insights) if insights else None
+        if had_callback or (self._watcher and self._watcher.callback):
+            tokens_read = self._cache.tokens_read
+            self._open_context()  # llama.cpp takes a callback only when a context is made
+            self._cache.tokens_read = tokens_read
+        self._cache.around_batch = self._watcher.around_batch if self._watcher else unobserved
+
+    def tokens(self, mark: int) -> list[Token]:
+        assert self._watcher
+        self._read_prompt()
+        texts = [self._vocabulary.piece(token).decode(errors="replace") for token in self._prompt[mark:]]
+        return [self._watcher.token_at(at, self._prompt[at], text) for at, text in enumerate(texts, mark)]
+
+    def _open_context(self) -> None:
+        if self._contexts:
+            llama_cpp.llama_free(self._contexts.pop())
+        self._context = _new_context(self._weights, self.context_size, self._watcher)
+        self._contexts.append(self._context)
+        self._cache = KVCache(self._weights, self._context, self._prefixes)
+
+    def _read_prompt(self) -> None:
+        self._cache.read_fixed(self._fixed)
+        self._cache.read(self._prompt, self._forks)
+
+    def _set_prompt(self, tokens: list[int]) -> None:
+        if len(tokens) > self.context_size:
+            raise RealmError(
+                f"The prompt takes {len(tokens)} tokens, and the context holds {self.context_size}.",
+                "Shorten the question, or raise `context` in realm.toml.",
+            )
+        self._prompt = tokens
+
+    def _next_token(self, sampling: Sampling) -> int:
+        self._read_prompt()
+        sampler = _new_sampler(sampling, len(self._prompt))
+        try:
+            token = llama_cpp.llama_sampler_sample(sampler, self._context, -1)
+        finally:
+            llama_cpp.llama_sampler_free(sampler)
+        if self._watcher:
+            self._watcher.note_choice(self._context, len(self._prompt), token)
+        return token
+
+
+def silence_log() -> None:
+    # llama-cpp-python prints llama.cpp's log unless its logger is set above every level.
+    logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+
+
+def _load_weights(file: ModelFile) -> Any:
+    silence_log()
+    llama_cpp.llama_backend_init()
+    params = llama_cpp.llama_model_default_params()
+    params.n_gpu_layers = _ALL_LAYERS if llama_cpp.llama_supports_gpu_offload() else 0
+    if not params.n_gpu_layers:  # for a CPU the weights are rearranged, so a mapped file would be held twice
+        setattr(params, "load_mode" if hasattr(params, "load_mode") else "use_mmap", 0)
+    if not (model := llama_cpp.llama_model_load_from_file(os.fsencode(file.path), params)):
+        raise RealmError(
+            f"llama.cpp cannot load {file.path}: it is damaged, too large for memory, or of a newer kind.",
+            "Fetch it again, or choose another with `realm models`.",
+        )
+    return model
+
+
+def _new_context(model: Any, size: int, watcher: Watcher | None) -> Any:
+    params = llama_cpp.llama_context_default_params()
+    params.n_ctx = size
+    params.n_batch = params.n_ubatch = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
+    if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it slows writing more than it speeds reading
+        params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    if watcher and watcher.callback:  # flash attention never forms the weights
+        params.cb_eval, params.flash_attn_type = watcher.callback, llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    params.n_threads = params.n_threads_batch = usable_cores()
+    if not (context := llama_cpp.llama_init_from_model(model, params)):
+        raise RealmError(
+            f"There is no memory for a context of {size} tokens.", "Lower `context` in realm.toml."
+        )
+    return context
+
+
+def _free(contexts: list[Any], model: Any) -> None:
+    for context in contexts:
+        llama_cpp.llama_free(context)
+    llama_cpp.llama_model_free(model)
+
+
+def _new_sampler(sampling: Sampling, position: int) -> Any:
+    if sampling.temperature == 0:
+        return llama_cpp.llama_sampler_init_greedy()
+    chain = llama_cpp.llama_sampler_chain_init(llama_cpp.llama_sampler_chain_default_params())
+    for stage in (
+        llama_cpp.llama_sampler_init_top_k(sampling.top_k),
+        llama_cpp.llama_sampler_init_top_p(sampling.top_p, 1),
+        llama_cpp.llama_sampler_init_temp(sampling.temperature),
+        # Seeded by the position, so that a probe uses up none of the reasoning's randomness.
+        llama_cpp.llama_sampler_init_dist(hash((position, sampling.seed)) % 2**31),
+    ):
+        llama_cpp.llama_sampler_chain_add(chain, stage)
+    return chain

@@ -1,0 +1,1 @@
+"""Whether the evidence backs what the model wrote, and where."""

@@ -1,1 +1,0 @@
-"""What is measured of a step. None of it needs token probabilities."""

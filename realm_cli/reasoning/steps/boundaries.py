@@ -1,0 +1,22 @@
+"""Where a step of a free thought ends.
+
+A rule, because the classifier in benchmarks/steps.py did no better without costing more tokens.
+"""
+
+import re
+
+from realm_cli.text.sentences import sentence_spans
+
+LONG_STEP = 96  # tokens after which the end of a sentence also ends the step
+# A stop after a digit may be a decimal point or a list's numbering.
+_SENTENCE_END = re.compile(r"(?:[^\d\s][.?!]|[。？！।؟])\s*$")
+
+
+def ends_step(text: str, tokens: int) -> bool:
+    """Whether the step written so far is whole. It reads nothing ahead, so no token is thrown away."""
+    if text.endswith("\n\n"):
+        return bool(text.strip()) and not text.rstrip().endswith((":", "："))
+    if tokens < LONG_STEP or not _SENTENCE_END.search(text):
+        return False
+    # "Next" stands for the sentence to come, and shows whether the stop only closes an abbreviation.
+    return sentence_spans(f"{text} Next")[-1][0] >= len(text)

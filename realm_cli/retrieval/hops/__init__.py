@@ -1,0 +1,1 @@
+"""From a passage that was found to those that it leads to."""

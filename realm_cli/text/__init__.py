@@ -1,0 +1,1 @@
+"""Sentences, words, numbers and dates. Every English word list is here."""
