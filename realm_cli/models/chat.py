@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from datetime import date
+from functools import cache
 from typing import Any
 
 from jinja2 import TemplateError
@@ -61,7 +62,12 @@ class ChatFormat:
     def from_template(cls, template: str, bos: str = "", eos: str = "") -> "ChatFormat":
         from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
-        compiled = cache(partial(Jinja2ChatFormatter, template, eos_token=eos, bos_token=bos))
+        @cache
+        def compiled() -> Jinja2ChatFormatter:
+            formatter = Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
+            # Some templates print today's date, which would spoil the stored prompts daily. They get the year.
+            formatter.strftime_now = lambda f: str(date.today().year)  # type: ignore[method-assign]
+            return formatter
 
         def render(messages: Any, think: bool) -> str:
             return compiled()(messages=messages, enable_thinking=think).prompt
@@ -72,11 +78,25 @@ class ChatFormat:
         self, instructions: str, examples: Sequence[tuple[str, str]], request: str, *, think: bool = False
     ) -> list[Part]:
         """A conversation that ends where the reply begins: with `think`, inside an open thought."""
-        first, *later = [*(text for example in examples for text in example), request]
-        parts = self._opening(instructions, first, think)
-        for number, text in enumerate(later):
-            parts += [Markup(self._between_turns if number % 2 else self._before_reply), text]
-        return [*parts, Markup(self._thinking_reply if think else self._plain_reply)]
+        return [*self.request(instructions, examples, request, may_think=think), self.reply(think=think)]
+
+    def request(
+        self, instructions: str, examples: Sequence[tuple[str, str]], text: str, *, may_think: bool = False
+    ) -> list[Part]:
+        """A conversation whose last request is still open, so that more can be added to it."""
+        first, *later = [*(said for example in examples for said in example), text]
+        parts = self._opening(instructions, first, may_think)
+        for number, said in enumerate(later):
+            parts += [Markup(self._between_turns if number % 2 else self._before_reply), said]
+        return parts
+
+    def reply(self, *, think: bool = False) -> Part:
+        """Ends a request and begins the reply."""
+        return Markup(self._thinking_reply if think else self._plain_reply)
+
+    def next_request(self) -> Part:
+        """Ends a reply and begins another request."""
+        return Markup(self._between_turns)
 
     def end_of_thought(self) -> Part:
         return Markup(f"\n{self.think_tags.closer}\n\n") if self.think_tags else "\n\n"

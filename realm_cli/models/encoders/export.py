@@ -67,7 +67,7 @@ def export_encoder(name: str, role: str, directory: Path) -> None:
 
 def _load(name: str, role: str) -> Any:
     loader = SentenceTransformer if role == "embedder" else CrossEncoder
-    options = {"device": "cpu", "model_kwargs": {"attn_implementation": "eager"}}
+    options = {"device": "cpu", "model_kwargs": {"attn_implementation": "eager", "dtype": torch.float32}}
     try:
         with suppress(OSError, ValueError):
             return loader(name, local_files_only=True, **options)

@@ -12,7 +12,7 @@ import llama_cpp
 
 from realm_cli.config import cache_directory
 
-_FILES_KEPT = 6  # a file takes up to 200 kB a token
+_FILES_KEPT = 12  # a file takes up to 200 kB a token
 
 
 class PrefixFiles:
