@@ -65,7 +65,7 @@ class ChatFormat:
         @cache
         def compiled() -> Jinja2ChatFormatter:
             formatter = Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
-            # Some templates print today's date, which would spoil the stored prompts daily. They get the year.
+            # Templates that print today's date would spoil the stored prompts daily; they get the year.
             formatter.strftime_now = lambda f: str(date.today().year)  # type: ignore[method-assign]
             return formatter
 
