@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import llama_cpp
 from corpora import MULTI_HOP, data_parser
+from realm_cli.reasoning.signals import measure
 from report import row
 from rolling import load
 
@@ -20,7 +21,6 @@ from realm_cli.models.llama.model import LlamaModel
 from realm_cli.progress import Reporter
 from realm_cli.reasoning import loop as realm
 from realm_cli.reasoning.events import Step
-from realm_cli.reasoning.signals import measure
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.tuning.rollouts import Roller
 

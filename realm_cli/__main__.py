@@ -1,3 +1,3 @@
-from realm_cli.cli.main import run
+from realm_cli.cli.start import run
 
 run()

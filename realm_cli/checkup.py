@@ -1,7 +1,6 @@
 """The checks of `realm doctor`. None of them fetches or changes anything."""
 
 import shutil
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -119,12 +118,6 @@ def _index(directory: Path, settings: Settings) -> Iterator[Finding]:
 
     with closing(Index.open(directory)) as index:
         index.require_embedder(settings.embedder)
-        try:
-            (verdict,) = index.connection.execute("PRAGMA quick_check(1)").fetchone()
-        except sqlite3.DatabaseError as error:
-            verdict = str(error)
-        if verdict != "ok":
-            raise RealmError(f"The index at {directory} is damaged.", "Run: realm index --rebuild")
         found = index_status(index)
     yield Finding("index", "ok", f"{found.files:,} files and {found.passages:,} passages at {directory}")
     for folder in found.folders:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,13 +21,27 @@ EXIT_NOTHING_FOUND = 1
 EXIT_ERROR = 2
 EXIT_INTERRUPTED = 130
 
+
+def _named_directory(typed: str) -> Path:
+    if not typed:  # as a Path it would mean the current directory
+        raise typer.BadParameter("it is empty. Is a variable unset?")
+    return Path(typed)
+
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 IndexOption = Annotated[
-    Path | None, typer.Option("--index", metavar="DIR", help="Use this index in place of the nearest .realm.")
+    Path | None,
+    typer.Option(
+        "--index",
+        metavar="DIR",
+        parser=_named_directory,
+        help="Use this index in place of the nearest .realm.",
+    ),
 ]
 
 # Control characters (but for tab and newline), direction overrides, and the bytes of ill-encoded file names.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_BREAK = re.compile("[\t\n\u2028\u2029]")
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -49,7 +64,12 @@ def styled(text: object, style: str = "") -> "Text":
 def short_path(path: Path | str) -> str:
     """A path as the user would type it from here."""
     path = Path(path)
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    return unbroken(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))
+
+
+def unbroken(text: str) -> str:
+    """On one line, so that a file's name cannot pass for more of realm's output."""
+    return _LINE_BREAK.sub("\ufffd", text)
 
 
 def print_json(value: dict[str, Any]) -> None:
@@ -74,6 +94,7 @@ def reported_errors(as_json: bool) -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader has gone, as with `| head`; typer ends quietly
     except OSError as error:
+        sys.stdout.flush()  # if it is the output that has failed, `main` says so
         cause = f"{error.strerror}: {error.filename}." if error.filename else f"{error}."
         print_error(RealmError(cause, "Check the path, its permissions and the free disk space."), as_json)
         raise typer.Exit(EXIT_ERROR) from error

@@ -28,16 +28,22 @@ _MOST_SKIPS_SHOWN = 20
 
 def index(
     paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="PATH...", readable=False, help="Folders or files. With none, refresh the known ones."
-        ),
+        list[str] | None,
+        typer.Argument(metavar="PATH...", help="Folders or files. With none, refresh the known ones."),
     ] = None,
     include: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Read only matching files. Remembered.")
     ] = None,
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Leave out matching files. Remembered.")
+    ] = None,
+    follow_links: Annotated[
+        bool | None,
+        typer.Option("--follow-links/--no-follow-links", help="Follow links out of the folder. Remembered."),
+    ] = None,
+    secrets: Annotated[
+        bool | None,
+        typer.Option("--secrets/--no-secrets", help="Read files of keys and passwords too. Remembered."),
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Drop these folders from the index.")] = False,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Read and embed everything again.")] = False,
@@ -54,7 +60,7 @@ def index(
     from realm_cli.store.sync import sync_folders
 
     with reported_errors(as_json):
-        if remove and (include or exclude or rebuild or embedder or watch):
+        if remove and (include or exclude or follow_links or secrets or rebuild or embedder or watch):
             raise RealmError("--remove takes only the folders to drop.", "Run it on its own.")
         if watch and as_json:
             raise RealmError(
@@ -73,6 +79,8 @@ def index(
                     reranker=settings.reranker,
                     include=include or (),
                     exclude=exclude or (),
+                    follow_links=follow_links,
+                    secrets=secrets,
                     rebuild=rebuild,
                     reporter=reporter,
                 )

@@ -6,8 +6,8 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -81,19 +81,30 @@ def run() -> None:
     atexit.register(gc.freeze)  # a last search for garbage would only delay the prompt
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # documents hold letters that a pipe's encoding may lack
+    if os.environ.get("NO_COLOR"):
+        os.environ["TTY_COMPATIBLE"] = "0"  # or rich would keep bold and dim in typer's help and errors
     try:
-        _run_command()
+        with _reported_output_faults():
+            _run_command()
     except SystemExit as leaving:
         if any(thread.name == "loading" for thread in threading.enumerate()):
-            _leave_at_once(int(leaving.code or 0))
+            os._exit(int(leaving.code or 0))  # Python would wait for a model that nothing will use
         raise
 
 
-def _leave_at_once(status: int) -> None:
-    """Python would wait for a model that is still loading, though nothing will use it."""
-    with suppress(OSError):  # the reader of a pipe may have gone
-        sys.stdout.flush()
-    os._exit(status)
+@contextmanager
+def _reported_output_faults() -> Iterator[None]:
+    """Output that cannot be written, as on a full disk, may show only when it is flushed."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
+        if not isinstance(error, BrokenPipeError):  # the reader has gone, as with `| head`
+            print_error(RealmError(f"Cannot write the output: {error.strerror}."), as_json=False)
+        sys.exit(EXIT_ERROR)
 
 
 def _run_command() -> None:

@@ -1,16 +1,20 @@
 """Progress bars and notices on standard error."""
 
+import math
+import time
 from typing import Self
 
 from rich.filesize import decimal
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
-from realm_cli.cli.common import console, styled
+from realm_cli.cli.common import console, styled, unbroken
 from realm_cli.progress import Reporter
+
+_SECONDS_BETWEEN_LINES = 60
 
 
 class TerminalReporter(Reporter):
-    """Draws bars on a terminal. Elsewhere it prints a line when a task begins and at each further tenth."""
+    """Draws bars on a terminal. Elsewhere it prints a line when a task begins, and then now and again."""
 
     def __init__(self) -> None:
         self._console = console(stderr=True)
@@ -24,7 +28,7 @@ class TerminalReporter(Reporter):
             redirect_stdout=False,
         )
         self._tasks: dict[str, TaskID] = {}
-        self._tenths: dict[str, int] = {}
+        self._last_line_at: dict[str, float] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -34,15 +38,16 @@ class TerminalReporter(Reporter):
             self._bars.stop()
 
     def notice(self, message: str) -> None:
-        self._console.print(styled(message, "yellow"))
+        self._console.print(styled(unbroken(message), "yellow"))
 
     def progress(self, task: str, done: int, total: int | None, *, in_bytes: bool = False) -> None:
+        task = unbroken(task)
         spell = decimal if in_bytes else "{:,}".format
         amount = f"{spell(done)} of {spell(total)}" if total else ""
         if self._console.is_terminal:
             self._draw(task, done, total, amount)
-        elif self._tenths.get(task) != (tenth := 10 * done // total if total else 0):
-            self._tenths[task] = tenth
+        elif time.monotonic() - self._last_line_at.get(task, -math.inf) >= _SECONDS_BETWEEN_LINES:
+            self._last_line_at[task] = time.monotonic()
             self._console.print(styled(f"{task} {amount}".strip()))
 
     def _draw(self, task: str, done: int, total: int | None, amount: str) -> None:

@@ -63,6 +63,10 @@ def _describe(folder: "FolderStatus") -> str:
         parts.append(f"only {' '.join(folder.include)}")
     if folder.exclude:
         parts.append(f"without {' '.join(folder.exclude)}")
+    if folder.follow_links:
+        parts.append("following links out of it")
+    if folder.secrets:
+        parts.append("with its secrets")
     if folder.missing:
         parts.append("missing now")
     return "; ".join(parts)

@@ -1,5 +1,6 @@
 """`realm trace`: look back at a run."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -27,6 +28,9 @@ def trace(
     ] = None,
     list_all: Annotated[bool, typer.Option("--list", help="List the stored runs.")] = False,
     clear: Annotated[bool, typer.Option("--clear", help="Forget all the stored runs.")] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Forget the runs that quote text which has left the index.")
+    ] = False,
     index: IndexOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -34,21 +38,23 @@ def trace(
     with reported_errors(as_json):
         from realm_cli.config import locate_index
         from realm_cli.store.index import Index
+        from realm_cli.store.stale_traces import stale_trace_ids
         from realm_cli.store.traces import Traces
 
-        if (trace_id is not None) + list_all + clear > 1:
-            raise RealmError("An ID, --list and --clear do not go together.", "Give one of them.")
-        if html and (list_all or clear):
-            raise RealmError("--html shows one run.", "Leave out --list and --clear.")
+        if (trace_id is not None) + list_all + clear + prune > 1:
+            raise RealmError("An ID, --list, --clear and --prune do not go together.", "Give one of them.")
+        if html and (list_all or clear or prune):
+            raise RealmError("--html shows one run.", "Leave out --list, --clear and --prune.")
         if html and html.suffix.lower() not in (".html", ".htm") and html.is_file():
             raise RealmError(
                 f"{html} exists and is not a web page.", "Give --html a name that ends in .html."
             )
         directory = locate_index(index)
-        Index.open(directory).close()
+        with closing(Index.open(directory)) as opened:
+            stale = stale_trace_ids(opened) if prune else []
         traces = Traces(directory)
-        if clear:
-            count = traces.clear()
+        if clear or prune:
+            count = traces.clear() if clear else traces.forget(stale)
             print_json({"cleared": count}) if as_json else print(f"Forgot {count} trace{'s' * (count != 1)}.")
         elif list_all:
             _list(traces.all(), as_json)

@@ -13,6 +13,7 @@ from realm_cli.documents.errors import system_reason
 from realm_cli.errors import RealmError
 
 IGNORE_FILES = (".gitignore", ".realmignore")  # the later one wins
+LEADS_OUT = "a link that leads out of the folder; --follow-links follows it"
 _LEFT_OUT_PREFIXES = (".", "~$")  # hidden files, and the locks that Office keeps beside an open document
 _LEFT_OUT_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin"}
 
@@ -33,9 +34,12 @@ class Skipped:
 
 
 def walk_folder(
-    root: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()
+    root: Path, include: Sequence[str] = (), exclude: Sequence[str] = (), follow_links: bool = False
 ) -> Iterator[Found | Skipped]:
-    """A folder's files by name, then its folders by name. Linked folders come last, each at most once."""
+    """A folder's files by name, then its folders by name. Linked folders come last, each at most once.
+
+    A link that leads out of the root is followed only with `follow_links`.
+    """
     wanted, unwanted = _patterns(include), _patterns(exclude)
     top = Path(root).resolve()
     folders: list[tuple[Path, str, _Rules]] = [(top, "", ())]
@@ -69,6 +73,8 @@ def walk_folder(
                 continue
             if not relative.isascii() and (printable := _printable(relative)) != relative:
                 yield Skipped(printable.rstrip("/"), "its name is not valid Unicode; rename it")
+            elif not follow_links and _leads_out(entry, is_folder, top):
+                yield Skipped(relative.rstrip("/"), LEADS_OUT)
             elif not is_folder:
                 yield _describe(entry, relative)
             elif (real := Path(entry.path).resolve()) == Path(entry.path):
@@ -110,6 +116,15 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
     except OSError:  # a link that leads to itself; _describe reports it
+        return False
+
+
+def _leads_out(entry: os.DirEntry[str], is_folder: bool, top: Path) -> bool:
+    if not (is_folder or entry.is_symlink()):  # a Windows junction is a folder that does not count as a link
+        return False
+    try:
+        return not Path(os.path.realpath(entry.path, strict=True)).is_relative_to(top)
+    except OSError:  # it leads nowhere; _describe reports it
         return False
 
 

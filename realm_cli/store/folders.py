@@ -12,6 +12,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from realm_cli.store.database import read_meta, write_meta
+
 _SAMPLE_FILES = 20
 
 
@@ -23,6 +25,8 @@ class Folder:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     id: int | None = None  # None until it is saved
+    follow_links: bool | None = False  # None: it was saved before there was a choice
+    secrets: bool = False
 
     @property
     def base(self) -> Path:
@@ -69,6 +73,8 @@ def load_folders(connection: sqlite3.Connection, directory: Path) -> list[Folder
     for folder_id, absolute, from_index, is_file, is_mount, include, exclude in rows:
         filters = tuple(json.loads(include)), tuple(json.loads(exclude))
         stayed = Folder(Path(os.fsdecode(absolute)), bool(is_file), bool(is_mount), *filters, folder_id)
+        choices = read_meta(connection, _choices_key(stayed))
+        stayed = replace(stayed, **json.loads(choices)) if choices else replace(stayed, follow_links=None)
         moved = replace(stayed, path=Path(os.path.normpath(directory / os.fsdecode(from_index))))
         folders.append(moved if moved != stayed and _has_moved(connection, stayed, moved) else stayed)
     return folders
@@ -95,7 +101,19 @@ def save_folder(connection: sqlite3.Connection, directory: Path, folder: Folder)
             "exclude": json.dumps(folder.exclude),
         },
     )
-    return replace(folder, id=folder.id or cursor.lastrowid)
+    folder = replace(folder, id=folder.id or cursor.lastrowid)
+    choices = {"follow_links": folder.follow_links, "secrets": folder.secrets}
+    write_meta(connection, _choices_key(folder), json.dumps(choices))
+    return folder
+
+
+def delete_folder(connection: sqlite3.Connection, folder: Folder) -> None:
+    connection.execute("DELETE FROM folders WHERE id = ?", (folder.id,))
+    write_meta(connection, _choices_key(folder), None)
+
+
+def _choices_key(folder: Folder) -> str:
+    return f"folder {folder.id}"
 
 
 def _has_moved(connection: sqlite3.Connection, stayed: Folder, moved: Folder) -> bool:

@@ -1,5 +1,6 @@
-"""What is on disk, for the folders that an index knows."""
+"""The files of the folders that an index knows: on disk, and as stored."""
 
+import sqlite3
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from realm_cli.documents.errors import system_reason
 from realm_cli.documents.walk import Skipped, walk_folder
 from realm_cli.store.folders import Folder, FolderTree
+from realm_cli.store.records import FileRecord, load_files
 
 MISSING = "the folder is missing, so what was indexed from it is kept"
 
@@ -14,6 +16,13 @@ MISSING = "the folder is missing, so what was indexed from it is kept"
 def relative_to(base: Path, path: Path) -> str:
     """With forward slashes; empty for the base itself."""
     return "/".join(path.relative_to(base).parts)
+
+
+def files_below(connection: sqlite3.Connection, tree: FolderTree, path: Path) -> dict[Path, FileRecord]:
+    """The indexed files at and below a path in one of the tree's folders."""
+    owner = tree.holding(path)[0]
+    records = load_files(connection, owner, relative_to(owner.base, path)).values()
+    return {owner.base / record.relative: record for record in records if record.is_indexed}
 
 
 def list_files(tree: FolderTree, scope: Path, directory: Path) -> Iterator[tuple[str, str | None]]:
@@ -50,7 +59,7 @@ def _walk(folder: Folder) -> Iterator[tuple[str, str | None]]:
             if stat.S_ISREG(folder.path.stat().st_mode):
                 yield folder.path.name, None
             return
-        for entry in walk_folder(folder.path, folder.include, folder.exclude):
+        for entry in walk_folder(folder.path, folder.include, folder.exclude, bool(folder.follow_links)):
             relative = "" if entry.relative == "." else entry.relative
             yield relative, entry.reason if isinstance(entry, Skipped) else None
     except OSError as error:

@@ -8,9 +8,12 @@ from realm_cli.errors import RealmError
 from realm_cli.progress import Reporter
 from realm_cli.store import database
 from realm_cli.store.directory import writer_lock
-from realm_cli.store.folders import FolderTree, load_folders
+from realm_cli.store.drives import unplugged_drives
+from realm_cli.store.folders import FolderTree, delete_folder, load_folders
 from realm_cli.store.listing import relative_to
+from realm_cli.store.privacy import look_again_for_secrets
 from realm_cli.store.records import delete_file, hand_over_files, load_files
+from realm_cli.store.stale_traces import report_stale_traces
 from realm_cli.store.sync import SyncSummary
 from realm_cli.store.targets import real_path
 from realm_cli.store.upkeep import finish_write
@@ -18,8 +21,10 @@ from realm_cli.store.upkeep import finish_write
 _COUNTS = "SELECT (SELECT count(*) FROM files WHERE skip_reason IS NULL), (SELECT count(*) FROM passages)"
 
 
-def remove_folders(directory: Path, paths: Sequence[Path], reporter: Reporter | None = None) -> SyncSummary:
-    """Folders that were named inside a removed one stay."""
+def remove_folders(
+    directory: Path, paths: Sequence[Path | str], reporter: Reporter | None = None
+) -> SyncSummary:
+    """Folders that were named inside a removed one stay. A path may be that of an unplugged drive."""
     directory = directory.resolve()
     reporter = reporter or Reporter()
     if not paths:
@@ -31,30 +36,33 @@ def remove_folders(directory: Path, paths: Sequence[Path], reporter: Reporter | 
     ):
         known = load_folders(connection, directory)
         tree = FolderTree(known)
-        going = {_known_path(tree, path) for path in paths}
+        drives = set(unplugged_drives(connection, tree))
+        going = {_known_path(tree, drives, path) for path in paths}
         staying = FolderTree(folder for folder in known if folder.path not in going)
         files_before, _ = connection.execute(_COUNTS).fetchone()
         with database.transaction(connection):
             for path in going:
                 owner = tree.holding(path)[0]
                 for record in load_files(connection, owner, relative_to(owner.base, path)).values():
-                    if tree.holding(owner.base / record.relative)[-1].path in going:
+                    if path in drives or tree.holding(owner.base / record.relative)[-1].path in going:
                         delete_file(connection, record)
             for folder in known:
                 if folder.path in going:
                     hand_over_files(connection, folder, staying)
-                    connection.execute("DELETE FROM folders WHERE id = ?", (folder.id,))
+                    delete_folder(connection, folder)
+            look_again_for_secrets(connection, tree, staying)
         finish_write(connection, directory, reporter)
         files, passages = connection.execute(_COUNTS).fetchone()
-    for path in sorted(going):
+    report_stale_traces(directory, reporter)
+    for path in sorted(going - drives):
         if holders := staying.holding(path):
             reporter.notice(f"{path} lies in {holders[-1].path}, whose rules now decide whether it is read.")
     return SyncSummary(removed=files_before - files, unchanged=files, passages=passages)
 
 
-def _known_path(tree: FolderTree, typed: Path) -> Path:
-    for path in (typed.absolute(), real_path(typed)):  # it may have become a link since it was indexed
-        if path in tree.by_path:
+def _known_path(tree: FolderTree, drives: set[Path], typed: Path | str) -> Path:
+    for path in (Path(typed).absolute(), real_path(typed)):  # it may have become a link since it was indexed
+        if path in tree.by_path or path in drives:
             return path
     if holders := tree.holding(path):
         raise RealmError(

@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from realm_cli.store.drives import UNPLUGGED, unplugged_drives
 from realm_cli.store.folders import FolderTree
 from realm_cli.store.index import Index
 from realm_cli.store.listing import MISSING
+from realm_cli.store.soundness import require_sound
 from realm_cli.store.sync import SkippedFile
 
 
@@ -20,6 +22,8 @@ class FolderStatus:
     passages: int
     include: tuple[str, ...]
     exclude: tuple[str, ...]
+    follow_links: bool
+    secrets: bool
 
 
 @dataclass(frozen=True)
@@ -38,9 +42,11 @@ def index_status(index: Index) -> IndexStatus:
     passages: Counter[Path] = Counter()
     skipped = []
     with index.snapshot():
+        require_sound(index.connection, index.directory)
         embedder = index.embedder_name
         by_id = {folder.id: folder for folder in index.folders()}
         tree = FolderTree(by_id.values())
+        skipped += [SkippedFile(drive, UNPLUGGED) for drive in unplugged_drives(index.connection, tree)]
         rows = index.connection.execute(
             """SELECT folder_id, raw_relative, skip_reason,
                 (SELECT count(*) FROM passages WHERE file_id = files.id)
@@ -63,6 +69,8 @@ def index_status(index: Index) -> IndexStatus:
             passages[path],
             folder.include,
             folder.exclude,
+            bool(folder.follow_links),
+            folder.secrets,
         )
         for path, folder in sorted(tree.by_path.items())
     )

@@ -14,12 +14,16 @@ from realm_cli.store import database
 from realm_cli.store.changes import Changes
 from realm_cli.store.database import DamagedIndexError, NoIndexError, read_meta, transaction, write_meta
 from realm_cli.store.directory import require_usable, writer_lock
+from realm_cli.store.drives import keep_unplugged, record_drives, require_plugged_in
 from realm_cli.store.folders import FolderTree, load_folders, save_folder
 from realm_cli.store.ingest import Ingester
 from realm_cli.store.listing import MISSING
+from realm_cli.store.privacy import keep_linked_files, look_again_for_secrets, withhold_secrets
 from realm_cli.store.rebuild import require_within_reach, salvage, start_afresh
 from realm_cli.store.records import delete_file, hand_over_files, store_file
-from realm_cli.store.targets import Targets, choose_targets, outermost_paths
+from realm_cli.store.soundness import require_sound
+from realm_cli.store.stale_traces import report_stale_traces
+from realm_cli.store.targets import Rules, Targets, choose_targets, outermost_paths
 from realm_cli.store.upkeep import finish_write
 
 if TYPE_CHECKING:
@@ -48,44 +52,54 @@ class SyncSummary:
 
 def sync_folders(
     directory: Path,
-    paths: Sequence[Path] = (),
+    paths: Sequence[Path | str] = (),
     *,
     embedder: str | None = None,
     reranker: str | None = None,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    follow_links: bool | None = None,
+    secrets: bool | None = None,
     rebuild: bool = False,
     retry: bool = True,
     reporter: Reporter | None = None,
 ) -> SyncSummary:
     """Index `paths`, or with none refresh every known folder.
 
-    `reranker` is made ready for the searches to come. With `retry` off, a skipped file is read again only
-    if it has changed, even when its fault might have passed.
+    `reranker` is made ready for the searches to come. `retry` is off for a run that soon follows another:
+    a skipped file is then read again only if it has changed, and the database is not searched for damage.
     """
     directory = directory.resolve()
     reporter = reporter or Reporter()
-    choose = partial(choose_targets, directory, paths=paths, include=include, exclude=exclude)
+    choose = partial(
+        choose_targets, directory, paths=paths, rules=Rules(include, exclude, follow_links, secrets)
+    )
     load = cache(partial(_load_embedder, reporter=reporter))
     require_usable(directory)
     if not _exists(directory, embedder, rebuild, can_create=bool(paths)):
         choose([])  # a wrong path or embedder leaves no empty index behind
         load(database.embedder_identity(embedder or DEFAULT_EMBEDDER))
     with writer_lock(directory), database.explained_faults(directory):
+        keep_linked_files(directory)
         if rebuild or not _exists(directory, embedder, rebuild, can_create=True):
             known, recorded, is_sound = salvage(directory)
             targets = choose(known)
             if is_sound:
                 require_within_reach(targets.tree)
+                require_plugged_in(directory, targets.tree)
             targets.scopes = outermost_paths(targets.tree)
             name = database.embedder_identity(embedder or recorded or DEFAULT_EMBEDDER)
             connection = start_afresh(directory, known, is_sound, name, load(name).dimensions)
         else:
             connection, targets = database.connect(directory), None
         with closing(connection):
+            if retry:
+                require_sound(connection, directory)
             targets = targets or choose(load_folders(connection, directory))
             name = str(read_meta(connection, "embedder"))
             summary = _sync(connection, directory, targets, partial(load, name), retry, reporter)
+            if summary.updated or summary.removed or rebuild:
+                report_stale_traces(directory, reporter)
             if reranker and summary.passages:
                 _prepare_reranker(connection, reranker, summary, reporter)
             return summary
@@ -121,6 +135,8 @@ def _sync(
     changes = Changes()
     for scope in targets.scopes:
         changes.survey(connection, tree, scope, directory, retry)
+    keep_unplugged(connection, tree, changes, targets.scopes)
+    withhold_secrets(changes, tree)
     with transaction(connection):  # deletions come first, so that a stopped run has no text that is gone
         for record in changes.to_delete:
             delete_file(connection, record)
@@ -143,6 +159,7 @@ def _sync(
 
 def _record_folders(connection: sqlite3.Connection, directory: Path, wanted: FolderTree) -> FolderTree:
     with transaction(connection):
+        before = FolderTree(load_folders(connection, directory))
         # A missing folder keeps both of its recorded places: it may come back at either.
         tree = FolderTree(
             folder if folder.id and folder.is_missing else save_folder(connection, directory, folder)
@@ -151,6 +168,8 @@ def _record_folders(connection: sqlite3.Connection, directory: Path, wanted: Fol
         for folder in load_folders(connection, directory):
             if tree.holding(folder.path)[0].id != folder.id:
                 hand_over_files(connection, folder, tree)
+        look_again_for_secrets(connection, before, tree)
+        record_drives(connection, tree)
     return tree
 
 

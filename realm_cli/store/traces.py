@@ -5,7 +5,7 @@ They have a database of their own, so that saving one never waits for an index r
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -57,13 +57,24 @@ class Traces:
         return self._select("ORDER BY id")
 
     def clear(self) -> int:
-        """Forget every trace, leaving none of its text in the file, and the questions typed in chats."""
+        """Forget every trace, and the questions typed in chats."""
         history_file(self._file.parent).unlink(missing_ok=True)
+        return self._erase("")
+
+    def forget(self, trace_ids: Sequence[str]) -> int:
+        return self._erase(
+            "WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(map(int, trace_ids)))
+        )
+
+    def _erase(self, clause: str, *values: str) -> int:
+        """Leaves none of their text in the file."""
         if not self._file.exists():
             return 0
         with self._connection() as connection:
-            connection.execute("PRAGMA secure_delete = ON")
-            return connection.execute("DELETE FROM traces").rowcount
+            count = connection.execute(f"DELETE FROM traces {clause}", values).rowcount
+            connection.commit()
+            connection.execute("VACUUM")  # pages that were split by earlier writes can hold old copies
+            return count
 
     def _select(self, clause: str, *values: str | None) -> list[StoredTrace]:
         if not self._file.exists():
@@ -83,6 +94,7 @@ class Traces:
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
             with closing(sqlite3.connect(self._file)) as connection, connection:
+                connection.execute("PRAGMA secure_delete = ON")
                 connection.execute(_SCHEMA)
                 yield connection
         except sqlite3.Error as error:

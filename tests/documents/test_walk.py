@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from realm_cli.documents.walk import Found, Skipped, walk_folder
+from realm_cli.documents.walk import LEADS_OUT, Found, Skipped, walk_folder
 from realm_cli.errors import RealmError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
@@ -68,7 +68,9 @@ def test_links_are_followed_once_and_never_upwards(tmp_path):
     for name, target in {"alias": "real", "real/loop": "..", "up": "..", "more": "../outside"}.items():
         (root / name).symlink_to(target)
     (tmp_path / "outside/again").symlink_to(".")
-    assert found(root) == ["real/a.md", "more/b.md"]
+    assert found(root, follow_links=True) == ["real/a.md", "more/b.md"]
+    skipped = [entry for entry in walk_folder(root) if isinstance(entry, Skipped)]
+    assert (found(root), skipped) == (["real/a.md"], [Skipped("more", LEADS_OUT), Skipped("up", LEADS_OUT)])
 
 
 @posix_only

@@ -9,6 +9,7 @@ from realm_cli.errors import RealmError
 from realm_cli.store import schema
 from realm_cli.store.database import sqlite_uri
 from realm_cli.store.removal import remove_folders
+from realm_cli.store.status import index_status
 from tests.store.stand_in import sections
 
 
@@ -95,6 +96,20 @@ def test_a_damaged_database_names_a_remedy_that_works(indexed, harm):
             use()
     indexed.sync(rebuild=True)
     assert indexed.contents() == contents
+
+
+def test_damage_to_any_page_is_reported_by_an_idle_run_and_by_the_status(indexed):
+    def status():
+        with indexed.open() as index:
+            index_status(index)
+
+    file, page = indexed.directory / "index.sqlite", 8192
+    sound = file.read_bytes()
+    for start in range(2 * page, len(sound), page):  # the second page only serves to free others
+        file.write_bytes(sound[:start] + bytes(page) + sound[start + page :])
+        for use in (indexed.refresh, status):
+            with pytest.raises(RealmError, match=r"damaged.*--rebuild"):
+                use()
 
 
 def test_a_windows_share_is_no_host_to_sqlite():

@@ -2,11 +2,15 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from realm_cli.errors import RealmError
+from realm_cli.store.drives import UNPLUGGED
 from realm_cli.store.removal import remove_folders
+from realm_cli.store.status import index_status
+from realm_cli.store.sync import SkippedFile
 from tests.store.stand_in import Project, counts
 
 
@@ -26,6 +30,23 @@ def test_filters_are_remembered_until_given_anew(nested):
     nested.refresh()
     assert nested.files() == ["subtle.txt", "top.txt"]
     assert counts(nested.sync(exclude=[""])) == (1, 0, 0, 2)
+
+
+@pytest.mark.parametrize("filters", [{"include": ["*.pfd"]}, {"exclude": ["*"]}])
+@pytest.mark.parametrize("rebuild", [False, True])
+def test_filters_that_leave_nothing_change_nothing(nested, filters, rebuild):
+    nested.sync()
+    with pytest.raises(RealmError, match="nothing was changed"):
+        nested.sync(rebuild=rebuild, **filters)
+    assert counts(nested.refresh()) == (0, 0, 0, 3)
+
+
+def test_an_empty_path_is_not_the_current_directory(nested, monkeypatch):
+    monkeypatch.chdir(nested.docs)
+    nested.sync()
+    for use in (lambda: nested.sync(""), lambda: remove_folders(nested.directory, [""])):
+        with pytest.raises(RealmError, match="path is empty"):
+            use()
 
 
 def test_naming_a_part_of_a_known_folder_refreshes_that_part_under_the_same_rules(nested):
@@ -106,6 +127,36 @@ def test_the_empty_mount_point_of_an_unplugged_disk_counts_as_missing(nested):
     shutil.rmtree(nested.docs)
     nested.docs.mkdir()
     assert [nested.refresh().passages for _ in range(2)] == [3, 3]
+
+
+@pytest.mark.parametrize("leaves_its_mount_point", [True, False])
+def test_a_drive_below_the_folder_is_kept_while_unplugged(nested, monkeypatch, leaves_its_mount_point):
+    drive = nested.docs / "sub"
+    mounted = [SimpleNamespace(mountpoint=str(drive))]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounted)
+    nested.sync()
+    mounted.clear()
+    shutil.rmtree(drive)
+    if leaves_its_mount_point:
+        drive.mkdir()
+    for summary in (nested.refresh(), nested.sync()):
+        assert (counts(summary), summary.skipped) == ((0, 0, 0, 2), (SkippedFile(drive, UNPLUGGED),))
+    with nested.open() as index:
+        assert index_status(index).skipped == summary.skipped
+    with pytest.raises(RealmError, match=r"would lose.*--remove"):
+        nested.refresh(rebuild=True)
+    assert nested.holding("pears") == ["sub/inner.txt"]
+    assert remove_folders(nested.directory, [drive]).removed == 1
+    assert nested.refresh().skipped == ()
+
+
+def test_files_deleted_from_a_mounted_drive_are_removed(nested, monkeypatch):
+    monkeypatch.setattr(
+        "psutil.disk_partitions", lambda all: [SimpleNamespace(mountpoint=nested.docs / "sub")]
+    )
+    nested.sync()
+    (nested.docs / "sub/inner.txt").unlink()
+    assert counts(nested.refresh()) == (0, 0, 1, 2)
 
 
 @pytest.mark.parametrize("locked", ["sub", ""])

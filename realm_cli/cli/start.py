@@ -1,0 +1,13 @@
+"""Where the `realm` command begins. It imports nothing first, so that an early Ctrl-C is caught too."""
+
+import sys
+
+
+def run() -> None:
+    try:
+        from realm_cli.cli import main
+
+        main.run()
+    except KeyboardInterrupt:
+        print("error: Interrupted.", file=sys.stderr)
+        sys.exit(130)

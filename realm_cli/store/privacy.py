@@ -1,0 +1,58 @@
+"""What a folder gives up only on request: its secrets, and what its links lead to."""
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from realm_cli.store import database
+from realm_cli.store.changes import Changes
+from realm_cli.store.database import DamagedIndexError, NoIndexError
+from realm_cli.store.folders import FolderTree, load_folders, save_folder
+from realm_cli.store.listing import files_below
+from realm_cli.store.records import FileRecord
+
+
+def withhold_secrets(changes: Changes, tree: FolderTree) -> None:
+    """Skip the secrets among the files that are about to be read."""
+    if not changes.to_read:
+        return
+    from realm_cli.documents.secrets import secret_in
+
+    to_read = []
+    for folder, record in changes.to_read:
+        path = folder.base / record.relative
+        if tree.holding(path)[-1].secrets or not (secret := secret_in(path)):
+            to_read.append((folder, record))
+            continue
+        reason = changes.skipped[path] = f"it looks like a secret ({secret}); --secrets takes it in"
+        if record.skip_reason != reason:
+            changes.to_skip.append((folder, FileRecord(record.relative, skip_reason=reason, id=record.id)))
+            changes.removed += record.is_indexed
+    changes.to_read = to_read
+
+
+def look_again_for_secrets(connection: sqlite3.Connection, before: FolderTree, after: FolderTree) -> None:
+    """Have files read again where secrets were taken in and no longer are."""
+    for path in before.by_path.keys() | after.by_path.keys():
+        old, new = before.holding(path), after.holding(path)
+        if old and new and old[-1].secrets and not new[-1].secrets:
+            stale = [(record.id,) for record in files_below(connection, after, path).values()]
+            connection.executemany("UPDATE files SET reader_version = 0 WHERE id = ?", stale)
+
+
+def keep_linked_files(directory: Path) -> None:
+    """realm 0.2 followed every link. A folder of its making that holds linked files goes on following."""
+    with (
+        suppress(NoIndexError, DamagedIndexError),
+        database.explained_faults(directory),
+        closing(database.connect(directory)) as connection,
+    ):
+        tree = FolderTree(load_folders(connection, directory))
+        for folder in tree.by_path.values():
+            if folder.follow_links is None and not folder.is_missing:
+                real_paths = map(os.path.realpath, files_below(connection, tree, folder.path))
+                leads_out = not all(Path(real).is_relative_to(folder.path) for real in real_paths)
+                with database.transaction(connection):
+                    save_folder(connection, directory, replace(folder, follow_links=leads_out))
