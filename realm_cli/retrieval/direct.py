@@ -1,5 +1,7 @@
 """Direct hits: full-text and vector search, fused and reranked."""
 
+from collections.abc import Sequence
+
 from realm_cli.learned.scorer import sigmoid
 from realm_cli.retrieval.fusion import fuse_rankings
 from realm_cli.retrieval.lookup import Lookup
@@ -13,18 +15,29 @@ _EXACT_CHECKED = 200
 _EXACT_KEPT = 4
 # What a passage loses, in logits, for each place that it stands below the top of the fused list.
 _FUSED_RANK_COST = 0.1
+_PREFERRED_READ = 4
+_PREFERENCE = 1.5  # logits
 
 
-def find_direct(lookup: Lookup, wanted: int) -> list[Result]:
-    pool_size = max(_RERANKED, wanted)
-    pool = fused_pool(lookup, pool_size)
-    pooled = {result.stored.vector_id for result in pool}
-    pool += [result for result in _exact_hits(lookup) if result.stored.vector_id not in pooled]
+def find_direct(lookup: Lookup, wanted: int, also: Sequence[int] = ()) -> list[Result]:
+    """The passages with the ids in `also` are ranked with the rest, whatever their words."""
+    candidates = [*fused_pool(lookup, max(_RERANKED, wanted)), *_exact_hits(lookup)]
+    if lookup.preferred:
+        candidates += fused_pool(lookup.within(lookup.preferred), _PREFERRED_READ)
+    candidates += map(Result, lookup.index.passages(also))
+    distinct: dict[int, Result] = {}
+    for result in candidates:
+        distinct.setdefault(result.stored.vector_id, result)
+    pool = list(distinct.values())
     logits = lookup.relevance(lookup.intent, [result.titled_text for result in pool])
     for rank, (result, logit) in enumerate(zip(pool, logits, strict=True)):
         result.scores |= {"fused_rank": rank + 1, "rerank": logit}
-        result.score = sigmoid(logit - _FUSED_RANK_COST * rank)
+        result.score = sigmoid(logit - _FUSED_RANK_COST * rank + preference(lookup, result))
     return sorted(pool, key=lambda result: -result.score)
+
+
+def preference(lookup: Lookup, result: Result) -> float:
+    return _PREFERENCE * (result.stored.id in lookup.preferred)
 
 
 def exact_first(query: str, results: list[Result]) -> list[Result]:
@@ -37,8 +50,15 @@ def exact_first(query: str, results: list[Result]) -> list[Result]:
     leaders = exact if is_only_exact_terms(query) else exact[:1]
     for result in leaders:
         result.scores["exact_terms"] = max(held)
-        result.score = max(result.score, results[0].score)
-    return leaders + [result for result in results if result not in leaders]
+    return leading(leaders, results)
+
+
+def leading(leaders: list[Result], results: list[Result]) -> list[Result]:
+    """The leaders, with scores that bear out their place, and then the rest."""
+    led = {leader.stored.vector_id for leader in leaders}
+    for leader in leaders:
+        leader.score = max(leader.score, results[0].score if results else 0)
+    return leaders + [result for result in results if result.stored.vector_id not in led]
 
 
 def fused_pool(lookup: Lookup, size: int) -> list[Result]:
@@ -48,7 +68,7 @@ def fused_pool(lookup: Lookup, size: int) -> list[Result]:
     bm25 = dict(lookup.fulltext.ranked(expression, 2 * size))
     by_vector = []
     if can_read(lookup.embedder, lookup.query):
-        by_vector = lookup.index.nearest(lookup.vector, 2 * size, lookup.file_ids)
+        by_vector = lookup.nearest(lookup.vector, 2 * size)
     stored = {passage.id: passage for passage in lookup.index.passages([*bm25, *by_vector])}
     # Copies share a vector, so ranking vectors gives them one place between them.
     rankings = [list(dict.fromkeys(stored[at].vector_id for at in ids)) for ids in (bm25, by_vector)]

@@ -1,6 +1,6 @@
 """One query's view of the index: what every stage of a search shares."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ class Lookup:
         relevance: Relevance,
         query: str,
         file_ids: Collection[int] | None = None,
+        among: Set[int] | None = None,
         reasoning: str = "",
         query_adapter: QueryAdapter | None = None,
     ) -> None:
@@ -31,11 +32,32 @@ class Lookup:
         self.relevance = relevance
         self.query = query
         self.file_ids = file_ids
+        self.among = among  # the passages of those files that may be found
+        self.preferred: Set[int] = frozenset()  # passages of documents that the query seems to point at
         # What the encoders read. A thought's latest words say most about what it needs now.
         self.intent = f"{query}\n{reasoning[-_REASONING_CHARACTERS:]}".strip()
-        self.fulltext = FullText(index.connection, index.passage_count(), file_ids)
+        self.fulltext = FullText(index.connection, index.passage_count())
+        if among is not None:
+            self.fulltext = self.fulltext.within(among)
         self.words = list(dict.fromkeys(content_words(query)))[:_MOST_WORDS]
         self._query_adapter = query_adapter
+        self._reasoning = reasoning
+
+    def reworded(self, query: str) -> "Lookup":
+        return self._like(query, self.file_ids, self.among)
+
+    def within(self, passage_ids: Set[int]) -> "Lookup":
+        among = self.allowed(passage_ids)
+        return self._like(self.query, self.index.catalogue.files_of(among), among)
+
+    def allowed(self, passage_ids: Set[int]) -> set[int]:
+        return set(passage_ids if self.among is None else passage_ids & self.among)
+
+    def passages_in(self, file_ids: Collection[int]) -> set[int]:
+        return self.allowed(self.index.catalogue.passages_in(file_ids))
+
+    def nearest(self, vector: np.ndarray, limit: int) -> list[int]:
+        return self.index.nearest_among(vector, limit, self.among)
 
     @cached_property
     def vector(self) -> np.ndarray:
@@ -69,3 +91,8 @@ class Lookup:
     def share(self, words: Collection[str]) -> float:
         """How much of the query these words of it are."""
         return sum(self.weights[word] for word in words)
+
+    def _like(self, query: str, file_ids: Collection[int] | None, among: Set[int] | None) -> "Lookup":
+        return Lookup(
+            self.index, self.relevance, query, file_ids, among, self._reasoning, self._query_adapter
+        )

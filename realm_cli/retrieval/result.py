@@ -1,16 +1,19 @@
 """A passage that a search found, and how it got there."""
 
+import datetime
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from realm_cli.store.index import StoredPassage
+from realm_cli.store.index import StoredPassage, day_changed
 
 
 @dataclass(frozen=True)
 class Hop:
     source: "Result"
-    kind: str  # "link", "name", "identifier", "number", "title", "term", "treehop" or "next"
+    # A lead: "link", "name", "identifier", "number", "title", "term" or "treehop".
+    # Or a part of the source's surroundings: "next", "previous", "section" or "definition".
+    kind: str
     text: str = ""  # what the source mentions
     offset: int = 0  # where its text mentions it
 
@@ -22,6 +25,7 @@ class Result:
     scores: dict[str, float] = field(default_factory=dict)  # what each stage made of it
     hop: Hop | None = None
     copies: list[Path] = field(default_factory=list)  # other files with the same passage
+    span: tuple[int, int] = (0, 0)  # where in its text a literal search matched
 
     @property
     def path(self) -> Path:
@@ -39,8 +43,20 @@ class Result:
     def titled_text(self) -> str:
         return self.stored.passage.titled_text
 
+    @property
+    def stated_date(self) -> str | None:
+        """The date that the document gives itself or this section: 2024-03-15, 2024-03 or 2024."""
+        return self.stored.stated.iso if self.stored.stated else None
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The first day of the stated date or, in a file that states none, the day of its last change."""
+        stored = self.stored
+        return stored.stated.first if stored.stated else day_changed(stored.path, stored.stamp)
+
     def to_json(self) -> dict[str, Any]:
-        found = {"path": self.path, **asdict(self.stored.passage.place_at()), "score": round(self.score, 4)}
+        place, date = self.stored.passage.place_at(self.span[0]), self.date and self.date.isoformat()
+        found = {"path": self.path, **asdict(place), "date": date, "score": round(self.score, 4)}
         return found | {"text": self.text, "copies": self.copies}
 
     def route(self) -> list[Hop]:

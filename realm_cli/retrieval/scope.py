@@ -1,11 +1,14 @@
-"""Which files a search may look in."""
+"""Which files, and which of their dated sections, a search may look in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from pathlib import PurePosixPath
+from datetime import date
 
+from pathspec import GitIgnoreSpec
+
+from realm_cli.errors import RealmError
 from realm_cli.store.index import Index
+from realm_cli.text.dates import Period, find_dates
 from realm_cli.text.folding import fold
 
 
@@ -14,34 +17,72 @@ class Scope:
     paths: Sequence[str] = ()  # globs, folders or file names, within the indexed folder
     types: Sequence[str] = ()  # extensions
     hidden: Sequence[str] = ()  # files to leave out, by their exact path within the folder
+    period: Period | None = None
 
     @classmethod
-    def of(cls, paths: Sequence[str], types: Sequence[str]) -> "Scope":
-        """A lone string is one item, not a sequence of letters."""
-        return cls(*([given] if isinstance(given, str) else given for given in (paths, types)))
+    def of(
+        cls,
+        paths: Sequence[str] = (),
+        types: Sequence[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
+    ) -> "Scope":
+        """A lone string is one item, not a sequence of letters. A month or a year is included whole."""
+        paths, types = ([given] if isinstance(given, str) else given for given in (paths, types))
+        if since is None and until is None:
+            return cls(paths, types)
+        period = Period(_period(since, "--since").first, _period(until, "--until").last)
+        if period.first > period.last:
+            raise RealmError(f"--since {since} is later than --until {until}.", "Swap them.")
+        return cls(paths, types, period=period)
 
     def file_ids(self, index: Index) -> set[int] | None:
         """None when every file is allowed."""
-        if not self.paths and not self.types and not self.hidden:
-            return None
+        return self.resolve(index)[0]
+
+    def resolve(self, index: Index) -> tuple[set[int] | None, set[int] | None]:
+        """The files and the passages that are allowed; None for each when all are."""
+        if not self.paths and not self.types and not self.hidden and not self.period:
+            return None, None
+        with index.snapshot():
+            files = self._named_files(index)
+            passages = index.catalogue.passages_in(files)
+            if not self.period:
+                return files, passages
+            changed = [at for at, day in index.undated_files().items() if day and day in self.period]
+            passages &= index.catalogue.dated(self.period) | index.catalogue.passages_in(changed)
+            return index.catalogue.files_of(passages), passages
+
+    def _named_files(self, index: Index) -> set[int]:
+        endings = tuple(f".{fold(kind).strip(' *.')}" for kinds in self.types for kind in kinds.split(","))
+        globs = GitIgnoreSpec.from_lines(line for path in self.paths for line in _globs(path))
         return {
             at
             for at, relative in index.files()
-            if relative not in self.hidden and self._allows(fold(relative))
+            if relative not in self.hidden
+            and (not endings or fold(relative).endswith(endings))
+            and (not self.paths or globs.match_file(fold(relative)))
         }
 
-    def _allows(self, relative: str) -> bool:
-        endings = tuple(f".{fold(kind).strip(' *.')}" for kinds in self.types for kind in kinds.split(","))
-        if endings and not relative.endswith(endings):
-            return False
-        return not self.paths or any(_matches(relative, fold(pattern)) for pattern in self.paths)
+
+def _globs(path: str) -> list[str]:
+    """As a line of .gitignore, and also to the letter, for a name such as "x [1].txt"."""
+    glob = fold(path).replace("\\", "/").removeprefix("./").rstrip("/") or "."
+    glob = "*" if glob == "." else glob
+    literal = "".join(f"\\{letter}" if letter in "[]!#" else letter for letter in glob)
+    return [literal] if glob.startswith(("!", "#")) else [glob, literal]
 
 
-def _matches(relative: str, pattern: str) -> bool:
-    """As in .gitignore, a folder stands for all below it, and a bare name is looked for at any depth."""
-    pattern = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
-    path = PurePosixPath(relative)
-    names = [str(part) for part in (path, *path.parents)] + ([] if "/" in pattern else list(path.parts))
-    pattern = pattern.lstrip("/")
-    spellings = {pattern, pattern.replace("**/", "")}  # "**/" also stands for no folder at all
-    return any(name == pattern or any(fnmatchcase(name, glob) for glob in spellings) for name in names)
+def _period(given: date | str | None, option: str) -> Period:
+    if given is None:
+        return Period()
+    if isinstance(given, date):
+        return Period.of(given.year, given.month, given.day)
+    found = find_dates(text := given.strip())
+    if len(found) == 1 and (found[0].start, found[0].end) == (0, len(text)):
+        if not found[0].is_ambiguous:
+            return found[0].period
+        raise RealmError(
+            f"{option} {given} could have the day or the month first.", "Write it as 2024-03-15."
+        )
+    raise RealmError(f"{option} {given} is not a date.", "Write it as 2024-03-15, 2024-03 or 2024.")

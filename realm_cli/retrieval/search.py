@@ -7,13 +7,16 @@ from realm_cli.errors import RealmError
 from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.learned.scorer import HopScorers
 from realm_cli.models.encoders.runtime import Embedder, Reranker
-from realm_cli.retrieval.direct import exact_first, find_direct
+from realm_cli.retrieval.direct import exact_first, find_direct, leading
+from realm_cli.retrieval.focused import search_documents
 from realm_cli.retrieval.hops.link_hop import follow_links
 from realm_cli.retrieval.hops.treehop import TreeHop
 from realm_cli.retrieval.lookup import Lookup
+from realm_cli.retrieval.reading.interpret import Reading, interpret
 from realm_cli.retrieval.relevance import Relevance, can_read
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
+from realm_cli.retrieval.surroundings import surroundings
 from realm_cli.store.index import Index
 
 LONGEST_QUERY = 2000  # characters
@@ -30,29 +33,59 @@ class Searcher:
         self.query_adapter: QueryAdapter | None = None
         self._settings = settings
 
+    def interpret(self, question: str, scope: Scope | None = None) -> Reading:
+        with self.index.snapshot():
+            return interpret(self.lookup(question, scope))
+
     def search(
-        self, query: str, k: int, *, hops: int | None = None, scope: Scope | None = None, reasoning: str = ""
+        self,
+        query: str,
+        k: int,
+        *,
+        hops: int | None = None,
+        scope: Scope | None = None,
+        reasoning: str = "",
+        reading: Reading | None = None,
     ) -> list[Result]:
+        """With the `reading` of a question, a further query keeps to that question's documents."""
         hops = self._settings.hops if hops is None else hops
         with self.index.snapshot():
             lookup = self.lookup(query, scope, reasoning)
             if self.treehop and self._settings.hop_method == "treehop":
                 return self.treehop.search(lookup, k, hops)[:k]
-            results = find_direct(lookup, k)
-            if hops and results:
-                results = follow_links(lookup, results, hops, self._scorers_for(query), self.treehop)
-            return exact_first(query, results)[:k]
+            reading = interpret(lookup, reading)
+            lookup = lookup.reworded(reading.question)
+            results = exact_first(reading.topic, self._ranked(lookup, reading, k, hops))
+            if reading.places:
+                results = leading(
+                    find_direct(lookup.reworded(reading.topic).within(set(reading.places)), k), results
+                )
+            return results[:k]
+
+    def surroundings(self, result: Result) -> list[Result]:
+        """What the result needs to be understood, most needed first."""
+        with self.index.snapshot():
+            lookup = self.lookup("")
+            return surroundings(lookup.within(lookup.passages_in([result.stored.file_id])), result)
 
     def lookup(self, query: str, scope: Scope | None = None, reasoning: str = "") -> Lookup:
         reasoning = reasoning.encode(errors="replace").decode()
-        file_ids = scope.file_ids(self.index) if scope else None
-        return Lookup(self.index, self.relevance, query, file_ids, reasoning, self.query_adapter)
+        file_ids, among = (scope or Scope()).resolve(self.index)
+        return Lookup(self.index, self.relevance, query, file_ids, among, reasoning, self.query_adapter)
 
     def direct_logits(self, query: str, results: list[Result]) -> dict[Result, float]:
         """How well each answers the query by itself. What only a hop reached counts as not at all."""
         if self._settings.hop_method == "treehop":  # it reranks nothing
             return dict(zip(results, self.relevance(query, [r.titled_text for r in results]), strict=True))
         return {result: result.scores.get("rerank", -math.inf) for result in results}
+
+    def _ranked(self, lookup: Lookup, reading: Reading, k: int, hops: int) -> list[Result]:
+        scorers, choice = self._scorers_for(lookup.query), reading.choice
+        if choice and choice.is_sure:
+            return search_documents(lookup, reading.topic, choice, k, hops, scorers)
+        lookup.preferred = choice.passages if choice else frozenset()
+        results = find_direct(lookup, k)
+        return follow_links(lookup, results, hops, scorers, self.treehop) if hops and results else results
 
     def _scorers_for(self, query: str) -> HopScorers:
         reranker = self.relevance.reranker

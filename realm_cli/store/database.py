@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 
 from realm_cli.errors import RealmError
@@ -62,7 +62,7 @@ def connect_to_read(directory: Path) -> tuple[sqlite3.Connection, bool]:
     """A connection, and whether it sees later writes.
 
     Reading in WAL mode needs a scratch file beside the database. On a read-only or full disk there can be
-    none, so the database is read as it stands.
+    none, so the database is read as it stands. If its format is an old one, a copy in memory is migrated.
     """
     try:
         return connect(directory), True
@@ -71,8 +71,8 @@ def connect_to_read(directory: Path) -> tuple[sqlite3.Connection, bool]:
             raise
     log = directory / f"{DATABASE_NAME}-wal"
     if log.is_file() and log.stat().st_size:
-        return _open(directory, "mode=rw", exclusive=True), False  # `immutable` would ignore the log
-    return _open(directory, "immutable=1"), False
+        return _open(directory, "mode=rw", as_it_stands=True), False  # `immutable` would ignore the log
+    return _open(directory, "immutable=1", as_it_stands=True), False
 
 
 def read_meta(connection: sqlite3.Connection, key: str) -> str | None:
@@ -108,7 +108,9 @@ def sqlite_uri(file: PurePath) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
-def _open(directory: Path, mode: str, *, create: bool = False, exclusive: bool = False) -> sqlite3.Connection:
+def _open(
+    directory: Path, mode: str, *, create: bool = False, as_it_stands: bool = False
+) -> sqlite3.Connection:
     file = directory.absolute() / DATABASE_NAME
     if not create and not file.is_file():
         raise NoIndexError(directory)
@@ -117,7 +119,7 @@ def _open(directory: Path, mode: str, *, create: bool = False, exclusive: bool =
             f"{sqlite_uri(file)}?{mode}", uri=True, isolation_level=None, check_same_thread=False, timeout=10
         )
         try:
-            if exclusive:
+            if as_it_stands:
                 connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             version = _checked_version(connection, directory)
             if version == 0 and not create:
@@ -125,12 +127,20 @@ def _open(directory: Path, mode: str, *, create: bool = False, exclusive: bool =
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("PRAGMA synchronous = NORMAL")  # a power cut can lose commits but not corrupt
             if version < len(schema.MIGRATIONS):
+                connection = _moved_to_memory(connection) if as_it_stands else connection
                 _migrate(connection, version)
             connection.execute("PRAGMA foreign_keys = ON")
         except BaseException:
             connection.close()
             raise
     return connection
+
+
+def _moved_to_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    with closing(connection):
+        connection.backup(copy)
+    return copy
 
 
 def _checked_version(connection: sqlite3.Connection, directory: Path) -> int:
@@ -157,8 +167,11 @@ def _migrate(connection: sqlite3.Connection, version: int) -> None:
         connection.execute("PRAGMA journal_mode = WAL")
     with transaction(connection):
         (applied,) = connection.execute("PRAGMA user_version").fetchone()  # another process may have won
-        for number, statements in enumerate(schema.MIGRATIONS[applied:], start=applied + 1):
-            for statement in statements:
-                connection.execute(statement)
+        for number, steps in enumerate(schema.MIGRATIONS[applied:], start=applied + 1):
+            for step in steps:
+                if isinstance(step, str):
+                    connection.execute(step)
+                else:
+                    step(connection)
             connection.execute(f"PRAGMA user_version = {number}")
         connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")

@@ -6,6 +6,7 @@ import re
 import sqlite3
 from collections.abc import Collection, Iterable
 from contextlib import closing
+from copy import copy
 from itertools import islice
 
 from realm_cli.text.folding import UNSPACED, fold
@@ -52,6 +53,10 @@ def in_title(expression: str) -> str:
     return f"({{name heading}}: {expression})"
 
 
+def in_body(expression: str) -> str:
+    return f"(body: {expression})"
+
+
 def opening_with(text: str) -> str:
     return f"(body: ^{phrase(text)})"
 
@@ -69,6 +74,11 @@ class FullText:
             query = "SELECT id FROM passages WHERE file_id IN (SELECT value FROM json_each(?))"
             self._within = {row[0] for row in connection.execute(query, (json.dumps(list(file_ids)),))}
         self._matches: dict[str, set[int]] = {}
+
+    def within(self, passage_ids: Collection[int]) -> "FullText":
+        narrowed = copy(self)  # they share what has been looked up
+        narrowed._within = set(passage_ids)
+        return narrowed
 
     def ranked(self, expression: str, limit: int) -> list[tuple[int, float]]:
         """Passage ids and their scores, best (highest) first."""

@@ -7,15 +7,18 @@ import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from realm_cli.config import DEFAULT_EMBEDDER
 from realm_cli.documents.passage import Passage
 from realm_cli.store import database
+from realm_cli.store.catalogue import Catalogue
 from realm_cli.store.folders import Folder, FolderTree, load_folders
 from realm_cli.store.records import decode_passage
-from realm_cli.store.stamps import stamp_if_unchanged
+from realm_cli.store.stamps import NO_STAMP, stamp_if_unchanged
+from realm_cli.text.dates import Period
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,6 +35,8 @@ class StoredPassage:
     path: Path
     relative: str  # within its indexed folder, with forward slashes
     passage: Passage
+    stated: Period | None = None  # the date that the document gives to it
+    stamp: str = NO_STAMP  # its file's
 
 
 class Index:
@@ -89,7 +94,17 @@ class Index:
 
     def passage_count(self) -> int:
         with self.snapshot():
-            return int(self.connection.execute("SELECT count(*) FROM passages").fetchone()[0])
+            return self.catalogue.passage_count
+
+    def undated_files(self) -> dict[int, date | None]:
+        """The files that state no date of their own, and the day on which each was last changed."""
+        with self.snapshot():
+            query = "SELECT id, folder_id, raw_relative, stamp FROM files WHERE skip_reason IS NULL"
+            return {
+                file_id: day_changed(self._path(folder_id, raw_relative), stamp)
+                for file_id, folder_id, raw_relative, stamp in self.connection.execute(query)
+                if file_id not in self.catalogue.dated_files
+            }
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         """In the order asked for, without those that have been deleted."""
@@ -100,6 +115,10 @@ class Index:
 
     def passages_of(self, file_id: int) -> list[StoredPassage]:
         return self._select("file_id = ? ORDER BY ordinal", file_id)
+
+    def passages_between(self, file_id: int, first: int, last: int) -> list[StoredPassage]:
+        """By their positions in the file, both included."""
+        return self._select("file_id = ? AND ordinal BETWEEN ? AND ? ORDER BY ordinal", file_id, first, last)
 
     def copies_of(self, stored: StoredPassage) -> list[Path]:
         """The other files that hold the same passage."""
@@ -129,15 +148,21 @@ class Index:
 
     def nearest(self, vector: "np.ndarray", limit: int, file_ids: Collection[int] | None = None) -> list[int]:
         """Passage ids, best first, one for each vector. With `file_ids`, an exact search of those files."""
+        with self.snapshot():
+            among = None if file_ids is None else self.catalogue.passages_in(file_ids)
+            return self.nearest_among(vector, limit, among)
+
+    def nearest_among(self, vector: "np.ndarray", limit: int, among: Collection[int] | None) -> list[int]:
+        """The same, within some passages."""
         from realm_cli.store.neighbours import Neighbours
 
         if limit <= 0:
             return []
         with self.snapshot():
             self._neighbours = self._neighbours or Neighbours(self.connection, self.directory)
-            if file_ids is None:
+            if among is None:
                 return self._neighbours.nearest(vector, limit)
-            return self._neighbours.nearest_within(vector, limit, file_ids)
+            return self._neighbours.nearest_within(vector, limit, among)
 
     def _connect(self) -> None:
         self.connection: sqlite3.Connection
@@ -159,6 +184,7 @@ class Index:
             self._folders = {folder.id: folder for folder in load_folders(self.connection, self.directory)}
             self._tree = FolderTree(self._folders.values())
             self._neighbours = None
+            self.catalogue = Catalogue(self.connection)  # to be used inside a snapshot
             self._data_version = data_version
 
     def _file_named(self, path: Path) -> int | None:
@@ -170,20 +196,38 @@ class Index:
         ).fetchone()
         return row[0] if row else None
 
-    def _select(self, condition: str, value: object) -> list[StoredPassage]:
+    def _path(self, folder_id: int, raw_relative: bytes) -> Path:
+        return self._folders[folder_id].base / os.fsdecode(raw_relative)
+
+    def _select(self, condition: str, *values: object) -> list[StoredPassage]:
         with self.snapshot():
             rows = self.connection.execute(
                 f"""SELECT passages.id, file_id, vector_id, ordinal, folder_id, raw_relative, relative,
-                    heading, text, details
+                    heading, text, details, date, stamp
                 FROM passages JOIN files ON files.id = file_id WHERE {condition}""",
-                (value,),
+                values,
             )
             found = []
-            for passage_id, file_id, vector_id, ordinal, folder_id, raw_relative, relative, *parts in rows:
-                path = self._folders[folder_id].base / os.fsdecode(raw_relative)
+            for *ids, folder_id, raw_relative, relative, heading, text, details, stated, stamp in rows:
                 try:
-                    passage = decode_passage(*parts)
+                    passage = decode_passage(heading, text, details)
+                    period = Period.from_iso(stated) if stated else None
                 except (ValueError, TypeError) as error:
                     raise database.DamagedIndexError(self.directory, "a passage is garbled") from error
-                found.append(StoredPassage(passage_id, file_id, vector_id, ordinal, path, relative, passage))
+                passage_id, file_id, vector_id, ordinal = ids
+                path = self._path(folder_id, raw_relative)
+                found.append(
+                    StoredPassage(
+                        passage_id, file_id, vector_id, ordinal, path, relative, passage, period, stamp
+                    )
+                )
             return found
+
+
+def day_changed(path: Path, stamp: str) -> date | None:
+    """As it was when the file was indexed, if its stamp says."""
+    with suppress(OSError, ValueError, OverflowError):
+        return date.fromtimestamp(
+            path.stat().st_mtime if stamp == NO_STAMP else int(stamp.split(":")[1]) / 1e9
+        )
+    return None

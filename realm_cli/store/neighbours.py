@@ -34,16 +34,16 @@ class Neighbours:
         first_passage = "SELECT min(id) FROM passages WHERE vector_id = ?"
         return [self._connection.execute(first_passage, (vector_id,)).fetchone()[0] for _, vector_id in best]
 
-    def nearest_within(self, vector: np.ndarray, limit: int, file_ids: Collection[int]) -> list[int]:
-        files = frozenset(map(int, file_ids))
-        if not self._filtered or self._filtered[0] != files:  # one question searches the same files often
+    def nearest_within(self, vector: np.ndarray, limit: int, passage_ids: Collection[int]) -> list[int]:
+        among = frozenset(passage_ids)
+        if not self._filtered or self._filtered[0] != among:  # one question searches the same passages often
             rows = self._connection.execute(
                 """SELECT vector_id, min(id) FROM passages
-                WHERE file_id IN (SELECT value FROM json_each(?)) GROUP BY vector_id""",
-                (json.dumps(list(files)),),
+                WHERE id IN (SELECT value FROM json_each(?)) GROUP BY vector_id""",
+                (json.dumps(list(among)),),
             )
             passages = dict(rows.fetchall())
-            self._filtered = files, passages, ExactSearch(self._connection, passages)
+            self._filtered = among, passages, ExactSearch(self._connection, passages)
         _, passages, search = self._filtered
         return [passages[vector_id] for _, vector_id in search.nearest(vector, limit)]
 

@@ -10,7 +10,7 @@ from realm_cli.store import database
 from realm_cli.store.database import DamagedIndexError, NoIndexError, explained_faults, transaction
 from realm_cli.store.folders import Folder, FolderTree, load_folders, save_folder
 from realm_cli.store.graph_file import delete_graph_files
-from realm_cli.store.schema import FULL_TEXT_TABLE
+from realm_cli.store.schema import FULL_TEXT_TABLE, FULL_TEXT_TABLES
 
 
 def salvage(directory: Path) -> tuple[list[Folder], str | None, bool]:
@@ -22,7 +22,7 @@ def salvage(directory: Path) -> tuple[list[Folder], str | None, bool]:
             folders = load_folders(connection, directory)
             embedder = database.read_meta(connection, "embedder")
             (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-            for table in ("files", "vectors", "passages", "passage_text"):
+            for table in ("files", "vectors", "passages", *FULL_TEXT_TABLES):
                 connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
             return folders, embedder, verdict == "ok"
     except (DamagedIndexError, NoIndexError, ValueError):

@@ -1,5 +1,12 @@
 """The tables, as numbered migrations. A released migration is never edited: add the next one."""
 
+import sqlite3
+from collections.abc import Callable
+
+from realm_cli.store.cards import describe_every_file
+
+Step = str | Callable[[sqlite3.Connection], None]
+
 FULL_TEXT_TABLE = """CREATE VIRTUAL TABLE passage_text
     USING fts5(name, heading, body, tokenize='porter unicode61 remove_diacritics 2')"""
 
@@ -47,5 +54,22 @@ _FIRST_TABLES = (
     FULL_TEXT_TABLE,
 )
 
+# A row of `cards` or `file_words` has its file's id. `date` is the one that the document states, in ISO form.
+_DOCUMENTS: tuple[Step, ...] = (
+    "ALTER TABLE passages ADD COLUMN date TEXT",
+    "CREATE INDEX passages_by_date ON passages (date, file_id) WHERE date NOTNULL",
+    """CREATE VIRTUAL TABLE cards
+        USING fts5(name, title, opening, tokenize='porter unicode61 remove_diacritics 2')""",
+    """CREATE VIRTUAL TABLE file_words
+        USING fts5(words, detail=none, tokenize='unicode61 remove_diacritics 0')""",
+    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab(file_words, row)",
+    """CREATE TRIGGER forget_file AFTER DELETE ON files BEGIN
+        DELETE FROM cards WHERE rowid = old.id;
+        DELETE FROM file_words WHERE rowid = old.id;
+    END""",
+    describe_every_file,
+)
+FULL_TEXT_TABLES = ("passage_text", "cards", "file_words")
+
 # Migration N is entry N - 1; `PRAGMA user_version` holds the number of the last one applied.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES,)
+MIGRATIONS: tuple[tuple[Step, ...], ...] = (_FIRST_TABLES, _DOCUMENTS)

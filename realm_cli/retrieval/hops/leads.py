@@ -41,13 +41,7 @@ def find_leads(lookup: Lookup, source: Result, treehop: TreeHop | None) -> list[
     leads = [*finder.links(), *finder.mentions(), *finder.titles(), *finder.terms()]
     if treehop:
         moved = treehop.advance(lookup, lookup.vector, source)
-        leads.append(
-            Lead(
-                Hop(source, "treehop"),
-                1,
-                lookup.index.nearest(moved, _TARGETS_PER_LEAD + 1, lookup.file_ids),
-            )
-        )
+        leads.append(Lead(Hop(source, "treehop"), 1, lookup.nearest(moved, _TARGETS_PER_LEAD + 1)))
     return [lead for lead in leads if lead.targets]
 
 
@@ -149,6 +143,4 @@ class _LeadFinder:
                 sorted(self.lookup.fulltext.matching(in_title(phrase(wanted))))[:_MOST_HOLDERS]
             )
             file_id = next((stored.file_id for stored in named if fold(stored.path.stem) == wanted), None)
-        if file_id is None or (self.lookup.file_ids is not None and file_id not in self.lookup.file_ids):
-            return []
-        return index.passages_of(file_id)
+        return [] if file_id is None else index.passages(sorted(self.lookup.passages_in([file_id])))

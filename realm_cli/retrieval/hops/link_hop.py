@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from realm_cli.learned.scorer import HopScorers, Scorer, sigmoid
+from realm_cli.retrieval.direct import preference
 from realm_cli.retrieval.hops.features import (
     Features,
     Step,
@@ -67,14 +68,14 @@ class LinkHop:
                         steps.append(Step(lead.hop, target, shared | arrival))
         return steps
 
-    def take(self, steps: list[Step], scorer: Scorer) -> None:
+    def take(self, steps: list[Step], scorer: Scorer, most: int = _PAIRS_READ) -> None:
         """Have the reranker read the most promising steps, each as a pair of passages."""
         best: dict[int, tuple[float, Step]] = {}
         promises = scorer.logits([step.features for step in steps])
         for promise, step in sorted(zip(promises, steps, strict=True), key=lambda pair: -pair[0]):
             if self._results.get(step.target.vector_id) not in self._arrivals:
                 best.setdefault(step.target.vector_id, (promise, step))
-        chosen = list(best.values())[:_PAIRS_READ]
+        chosen = list(best.values())[:most]
         logits = self._lookup.relevance(self._lookup.query, [_pair_text(step) for _, step in chosen])
         ways = Counter(step.target.vector_id for step in steps)
         for place, ((promise, step), logit) in enumerate(zip(chosen, logits, strict=True)):
@@ -110,7 +111,8 @@ class LinkHop:
         logits = dict(zip(rows, scorer.logits(list(rows.values())), strict=True))
         from_file: Counter[int] = Counter()
         for result in sorted(logits, key=lambda result: -logits[result]):
-            result.score = sigmoid(logits[result] - _SAME_FILE_COST * from_file[result.stored.file_id])
+            cost = _SAME_FILE_COST * from_file[result.stored.file_id]
+            result.score = sigmoid(logits[result] - cost + preference(self._lookup, result))
             from_file[result.stored.file_id] += 1
         for rank, result in enumerate(self._direct, 1):
             result.score = max(result.score, _DIRECT_FLOOR / math.sqrt(rank))

@@ -79,7 +79,7 @@ class TreeHop:
 
 
 def nearest_results(lookup: Lookup, vector: np.ndarray, limit: int) -> list[Result]:
-    found = lookup.index.passages(lookup.index.nearest(vector, limit, lookup.file_ids))
+    found = lookup.index.passages(lookup.nearest(vector, limit))
     similarities = (
         (lookup.index.vectors([stored.vector_id for stored in found]) @ vector).tolist() if found else []
     )

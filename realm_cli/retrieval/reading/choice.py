@@ -1,0 +1,24 @@
+"""What each way of pointing at documents comes to."""
+
+import re
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Choice:
+    files: frozenset[int]
+    passages: frozenset[int]  # all of those files', or those of their sections with the right date
+    is_sure: bool
+    rivals: frozenset[int] = frozenset()  # files of the same kind: another contract, another month's minutes
+    spans: tuple[Span, ...] = ()  # the words of the question that did the pointing
+    when: str = ""  # the dates that were chosen, in words
+
+
+def without(question: str, spans: tuple[Span, ...]) -> str:
+    letters = list(question)
+    for start, end in spans:
+        letters[start:end] = " " * (end - start)
+    rest = re.sub(r"  +\.(?=.)", " ", "".join(letters))  # the stop of a closing "Ltd."
+    return re.sub(r" (?=[?.,])", "", " ".join(rest.split()))

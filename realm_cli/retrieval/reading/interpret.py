@@ -1,0 +1,71 @@
+"""A question, read for where to look."""
+
+from dataclasses import dataclass, field, replace
+
+from realm_cli.retrieval.lookup import Lookup
+from realm_cli.retrieval.reading.choice import Choice, without
+from realm_cli.retrieval.reading.naming import documents_named
+from realm_cli.retrieval.reading.places import passages_at
+from realm_cli.retrieval.reading.spelling import corrected, corrections
+from realm_cli.retrieval.reading.timing import documents_of_the_time
+from realm_cli.text.references import is_document_kind, place_references
+from realm_cli.text.words import content_words
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Reading:
+    question: str  # with its spelling corrected
+    topic: str  # that, without the words which only point at documents
+    corrections: dict[str, str] = field(default_factory=dict)
+    choice: Choice | None = None
+    documents: list[str] = field(default_factory=list)  # the chosen files' paths within their folder
+    places: list[int] = field(default_factory=list)  # the passages at a page, slide or section that it names
+    notes: list[str] = field(default_factory=list)  # all this in sentences for the user
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the answer must come from `documents`, or they are only preferred."""
+        return bool(self.choice and self.choice.is_sure)
+
+
+def interpret(lookup: Lookup, earlier: Reading | None = None) -> Reading:
+    """A query that points at no documents of its own keeps those of an `earlier` reading."""
+    respelled = corrections(lookup)
+    lookup = lookup.reworded(question := corrected(lookup.query, respelled))
+    notes = [f"Read “{typed}” as “{meant}”." for typed, meant in respelled.items()]
+    named = documents_named(lookup)
+    choice = documents_of_the_time(lookup, named) or named
+    if earlier and earlier.choice and not _overrides(choice, earlier.choice):
+        choice = replace(earlier.choice, spans=choice.spans if choice and choice.is_sure else ())
+    documents = lookup.index.catalogue.names(choice.files) if choice else []
+    if choice:
+        when = f" ({choice.when})" if choice.when and choice.when not in documents[0] else ""
+        notes.append(f"{'Looking in' if choice.is_sure else 'Preferring'} {_listed(documents)}{when}.")
+    spans = choice.spans if choice and choice.is_sure else ()
+    places: list[int] = []
+    for place in place_references(question):
+        found = passages_at(lookup, place, choice.files if choice else None)
+        places += [stored.id for stored in found]
+        if found:
+            spans += ((place.start, place.end),)
+            notes.append(f"Going to {question[place.start : place.end]}.")
+    if not (choice and choice.is_sure) and lookup.file_ids is not None and len(lookup.file_ids) == 1:
+        choice = Choice(frozenset(lookup.file_ids), frozenset(lookup.among or ()), is_sure=True)
+        documents = lookup.index.catalogue.names(choice.files)
+    topic = without(question, spans)
+    if all(map(is_document_kind, content_words(topic))):  # "What is our parental leave policy?"
+        topic = question
+    return Reading(question, topic, respelled, choice, documents, places, notes)
+
+
+def _overrides(choice: Choice | None, earlier: Choice) -> bool:
+    """Naming the same documents again, perhaps less exactly, is no change of mind."""
+    return bool(choice and choice.is_sure and not (earlier.is_sure and earlier.passages <= choice.passages))
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more files"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
