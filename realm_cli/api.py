@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from realm_cli.store.status import IndexStatus
     from realm_cli.store.sync import SyncSummary
 
-_NO_FILE = "No indexed file has that path and type. A path is matched within the indexed folder."
+_NO_FILE = "No indexed file has that path, type and date. A path is matched within the indexed folder."
 
 
 class Realm:
@@ -47,10 +48,9 @@ class Realm:
         """Bring the index in step with these folders, or with those that it knows."""
         from realm_cli.store.sync import sync_folders
 
-        folders = [Path(path) for path in paths]
         return sync_folders(
             self._directory,
-            folders,
+            paths,
             embedder=self.settings.embedder,
             reranker=self.settings.reranker,
             reporter=self._reporter,
@@ -64,18 +64,44 @@ class Realm:
         hops: int | None = None,
         paths: Sequence[str] = (),
         types: Sequence[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
         reasoning: str = "",
     ) -> list[Result]:
         query = checked_query(query, "query")
         if k < 1:
             raise RealmError(f"k is {k}.", "It must be 1 or more.")
-        scope = Scope.of(paths, types)
-        results = self._searcher.search(query, k, hops=hops, scope=scope, reasoning=reasoning)
+        scope = Scope.of(paths, types, since, until)
+        reading = self._searcher.interpret(query, scope)
+        for note in reading.notes:
+            self._reporter.notice(note)
+        results = self._searcher.search(
+            query, k, hops=hops, scope=scope, reasoning=reasoning, reading=reading
+        )
         if not results and scope.file_ids(self._index) == set():
             self._reporter.notice(_NO_FILE)
         for result in results:
             result.copies = self._searcher.index.copies_of(result.stored)
         return results
+
+    def find(
+        self,
+        text: str,
+        *,
+        regex: bool = False,
+        paths: Sequence[str] = (),
+        types: Sequence[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
+    ) -> list[Result]:
+        """Every match of the text, or of a regular expression. No model is loaded."""
+        from realm_cli.retrieval.literal import exact_pattern, find_matches, regular_pattern
+
+        words, scope = checked_query(text, "pattern"), Scope.of(paths, types, since, until)
+        matches = find_matches(self._index, regular_pattern(text) if regex else exact_pattern(words), scope)
+        if not matches and scope.file_ids(self._index) == set():
+            self._reporter.notice(_NO_FILE)
+        return matches
 
     def ask(
         self,

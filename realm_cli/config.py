@@ -78,7 +78,7 @@ def cache_directory() -> Path:
 def locate_index(named: Path | str | None = None) -> Path:
     """The index that was named, or else the nearest one above; if there is none, where one would be made."""
     if named := named or os.environ.get("REALM_INDEX"):
-        directory = Path(named).expanduser().resolve()
+        directory = _expanded(named, "--index or REALM_INDEX").resolve()
         return directory / INDEX_NAME if (directory / INDEX_NAME).is_dir() else directory
     here = Path.cwd()
     candidates = (folder / INDEX_NAME for folder in (here, *here.parents))
@@ -133,7 +133,14 @@ def save_user_setting(name: str, value: str | None) -> None:
 
 
 def _home() -> Path | None:
-    return Path(home).expanduser() if (home := os.environ.get("REALM_HOME")) else None
+    return _expanded(home, "REALM_HOME") if (home := os.environ.get("REALM_HOME")) else None
+
+
+def _expanded(path: Path | str, setting: str) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise RealmError(f"{setting} is {path}, and there is no such user.", "Write the full path.") from None
 
 
 def _file_text(file: Path) -> str:
@@ -196,6 +203,8 @@ def _check(values: Mapping[str, Any], origin: str) -> None:
         kind = _TYPES[name]
         if type(value) is not kind and (kind, type(value)) != (float, int):
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be {_TYPE_NAMES[kind]}.")
+        if name in ("embedder", "reranker") and not value.strip():
+            raise RealmError(f"{name} is empty ({origin}).", "Name a model, or leave the setting out.")
         if name in _CHOICES and value not in _CHOICES[name]:
             raise RealmError(f"{name} is {value!r} ({origin}).", f"Choose from {', '.join(_CHOICES[name])}.")
         if name == "without" and (unknown := set(signals_in(value)) - set(SIGNALS)):

@@ -49,3 +49,15 @@ TypeOption = Annotated[
     list[str] | None,
     typer.Option("--type", metavar="EXT", help="Look only in files of this type, such as pdf."),
 ]
+SinceOption = Annotated[
+    str | None,
+    typer.Option(
+        "--since", metavar="DATE", help="Look only in what is dated this day, month or year, or later."
+    ),
+]
+UntilOption = Annotated[
+    str | None,
+    typer.Option(
+        "--until", metavar="DATE", help="Look only in what is dated this day, month or year, or earlier."
+    ),
+]

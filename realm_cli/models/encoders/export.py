@@ -32,7 +32,7 @@ class _Traceable(torch.nn.Module):
         features = {"input_ids": input_ids}
         if token_type_ids is not None:
             features["token_type_ids"] = token_type_ids
-        if self.role == "reranker":
+        if self.role != "embedder":
             return self.model(**features).logits
         return self.model(features | {"attention_mask": torch.ones_like(input_ids)})["sentence_embedding"]
 
@@ -103,6 +103,8 @@ def _details(model: Any, name: str, role: str) -> dict[str, Any]:
             "query_prefix": model.prompts.get("query") or query,
             "passage_prefix": model.prompts.get("document") or model.prompts.get("passage") or passage,
         }
+    if role == "checker":
+        details["labels"] = [label.lower() for _, label in sorted(model.model.config.id2label.items())]
     return details
 
 

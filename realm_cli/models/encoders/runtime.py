@@ -1,4 +1,4 @@
-"""The embedder and the reranker, run from their cached ONNX form so that torch is never imported."""
+"""The embedder, reranker and checker, run from their cached ONNX form so that torch is never imported."""
 
 import hashlib
 import json
@@ -15,10 +15,11 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from realm_cli.config import NO_RERANKER, cache_directory
+from realm_cli.errors import RealmError
 from realm_cli.models.cores import usable_cores
 from realm_cli.progress import Reporter
 
-Role = Literal["embedder", "reranker"]
+Role = Literal["embedder", "reranker", "checker"]
 
 _EXPORT_VERSION = 1
 
@@ -95,12 +96,31 @@ class Reranker(_Encoder):
         return np.array([logits[-1] for logits in self._run(pairs)], dtype=np.float32)
 
 
+class Checker(_Encoder):
+    """A cross-encoder trained on natural language inference."""
+
+    def __init__(self, name: str, directory: Path) -> None:
+        super().__init__(name, directory)
+        if not {"entailment", "contradiction"} <= set(labels := self._details["labels"]):
+            raise RealmError(f"The checker {name} does not judge entailment.", "Name an NLI cross-encoder.")
+        self._columns = [labels.index("entailment"), labels.index("contradiction")]
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:
+        """For each (premise, claim), the chances that the claim follows and that it is contradicted."""
+        odds = [np.exp(logits - logits.max()) for logits in self._run(pairs)]
+        return [tuple((each / each.sum())[self._columns].tolist()) for each in odds]
+
+
 def load_embedder(name: str, reporter: Reporter) -> Embedder:
     return Embedder(name, exported(name, "embedder", reporter))
 
 
 def load_reranker(name: str, reporter: Reporter) -> Reranker | None:
     return None if name == NO_RERANKER else Reranker(name, exported(name, "reranker", reporter))
+
+
+def load_checker(name: str, reporter: Reporter) -> Checker:
+    return Checker(name, exported(name, "checker", reporter))
 
 
 def prepare_reranker(name: str, reporter: Reporter) -> None:
