@@ -1,6 +1,6 @@
 """Direct hits: full-text and vector search, fused and reranked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from realm_cli.learned.scorer import sigmoid
 from realm_cli.retrieval.fusion import fuse_rankings
@@ -33,7 +33,11 @@ def find_direct(lookup: Lookup, wanted: int, also: Sequence[int] = ()) -> list[R
     for rank, (result, logit) in enumerate(zip(pool, logits, strict=True)):
         result.scores |= {"fused_rank": rank + 1, "rerank": logit}
         result.score = sigmoid(logit - _FUSED_RANK_COST * rank + preference(lookup, result))
-    return sorted(pool, key=lambda result: -result.score)
+    return best_first(pool)
+
+
+def best_first(results: Iterable[Result]) -> list[Result]:
+    return sorted(results, key=lambda result: -result.score)
 
 
 def preference(lookup: Lookup, result: Result) -> float:

@@ -48,6 +48,10 @@ class Catalogue:
     def names(self, file_ids: Collection[int]) -> list[str]:
         return sorted(self._column("SELECT relative FROM files WHERE id", file_ids))
 
+    def labels(self, file_ids: Collection[int]) -> list[str]:
+        """Their names and titles, folded."""
+        return self._column("SELECT name || ' ' || title FROM cards WHERE rowid", file_ids)
+
     def passages_in(self, file_ids: Collection[int]) -> set[int]:
         return set(self._column("SELECT id FROM passages WHERE file_id", file_ids))
 

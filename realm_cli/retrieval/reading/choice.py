@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from realm_cli.store.index import StoredPassage
+
 Span = tuple[int, int]
 
 
@@ -14,6 +16,10 @@ class Choice:
     rivals: frozenset[int] = frozenset()  # files of the same kind: another contract, another month's minutes
     spans: tuple[Span, ...] = ()  # the words of the question that did the pointing
     when: str = ""  # the dates that were chosen, in words
+
+    def shuts_out(self, stored: StoredPassage) -> bool:
+        """Whether a passage may not come in from outside: it is a rival's, or is of a chosen file."""
+        return stored.file_id in self.files or stored.file_id in self.rivals
 
 
 def without(question: str, spans: tuple[Span, ...]) -> str:

@@ -105,7 +105,7 @@ def _described(lookup: Lookup, words: list[_Word], at: int) -> Iterator[Choice]:
     is_of_the_kind = bool(kind.carded & chosen)
     carded = [word for word in naming if word.carded & chosen]
     is_sure = (is_of_the_kind and carded == naming) or _is_theirs(lookup, carded, passages)
-    rivals = kind.carded if is_of_the_kind else set.intersection(*(word.called for word in naming))
+    rivals = _of_the_same_kind(lookup, chosen) | (kind.carded if is_of_the_kind else set())
     spans = (*_stretch(before[::-1], chosen), *_stretch(after, chosen, kind.span[1]))
     yield Choice(frozenset(chosen), frozenset(passages), is_sure, frozenset(rivals), spans)
 
@@ -125,8 +125,23 @@ def _by_bare_name(lookup: Lookup, words: list[_Word]) -> Iterator[Choice]:
                 start, end = naming[0].span[0], naming[-1].span[1]
                 span = start, end + 2 * (fold(lookup.query[end : end + 2]) == "'s")
                 passages = frozenset(lookup.passages_in(chosen))
-                yield Choice(frozenset(chosen), passages, True, frozenset(family), (span,))
+                yield Choice(
+                    frozenset(chosen),
+                    passages,
+                    True,
+                    frozenset(family | _of_the_same_kind(lookup, chosen)),
+                    (span,),
+                )
                 break
+
+
+def _of_the_same_kind(lookup: Lookup, files: set[int]) -> set[int]:
+    """By the noun that the files use for themselves, which need not be the question's."""
+    catalogue = lookup.index.catalogue
+    kinds = {
+        word for label in catalogue.labels(files) for word in _TOKEN.findall(label) if is_document_kind(word)
+    }
+    return set().union(*(catalogue.named(kind) | catalogue.titled(kind) for kind in kinds))
 
 
 def _is_proper_name(lookup: Lookup, naming: list[_Word]) -> bool:
