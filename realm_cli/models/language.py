@@ -41,6 +41,8 @@ class LanguageModel(Protocol):
     chat: ChatFormat
     sampling: Sampling
     context_size: int
+    speed: float  # roughly how many times as fast as two processor cores it reads and writes
+    samples: int  # how many one-word replies to the same prompt it can give at little cost
     gives: frozenset[Insight]  # if it gives any, it is `Watchable`
 
     @property

@@ -20,6 +20,8 @@ GREEDY = Sampling()
 # Qwen's and DeepSeek's advice for their thinking models, which loop when decoded greedily.
 THINKING = Sampling(temperature=0.6, top_p=0.95, top_k=20)
 
+FAST = 32.0  # the speed that a GPU or a server is taken to have
+
 
 @dataclass(frozen=True)
 class ModelFile:

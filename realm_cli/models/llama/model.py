@@ -18,7 +18,7 @@ from realm_cli.models.llama.prefix_files import PrefixFiles
 from realm_cli.models.llama.vocabulary import Vocabulary
 from realm_cli.models.llama.watcher import Watcher
 from realm_cli.models.parts import Markup, Part
-from realm_cli.models.profile import GREEDY, THINKING, ModelFile, Sampling
+from realm_cli.models.profile import FAST, GREEDY, THINKING, ModelFile, Sampling
 
 # Ctrl-C is noticed between batches, so on a CPU they are kept to a second or so.
 _CPU_BATCH, _GPU_BATCH = 128, 512
@@ -30,9 +30,11 @@ class LlamaModel:
     """Implements `LanguageModel`. Appended text is read only once something is to be generated from it."""
 
     gives = frozenset(get_args(Insight))
+    samples = 32  # they are all drawn from one evaluation
 
     def __init__(self, file: ModelFile, context_size: int) -> None:
         self.name = file.name
+        self.speed = FAST if llama_cpp.llama_supports_gpu_offload() else max(1.0, usable_cores() / 2)
         self._prompt: list[int] = []
         self._fixed: list[int] = []  # the beginning of the prompt, if it is worth keeping on disk
         self._forks: set[int] = set()
