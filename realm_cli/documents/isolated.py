@@ -41,7 +41,7 @@ class IsolatedReader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def read(self, path: Path) -> list[Passage]:
+    def read(self, path: Path, on_unread: Callable[[str], None] = lambda note: None) -> list[Passage]:
         try:
             worker = self._running_worker()
             patience = _patience(path)
@@ -52,7 +52,10 @@ class IsolatedReader:
             raise
         if isinstance(reply, UnreadableError):
             raise reply
-        return reply
+        passages, unread = reply
+        for note in unread:
+            on_unread(note)
+        return passages
 
     def close(self) -> None:
         if self._worker:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from realm_cli.documents.passage import Link
+from realm_cli.documents.passage import Link, TableRow
 
 
 @dataclass
@@ -17,6 +17,9 @@ class Block:
     anchors: list[str] = field(default_factory=list)
     reminder: str = ""  # ends the heading path of passages that begin in the middle of the block
     alone: bool = False  # shares its passage with no other block
+    bold: bool = False  # of a cell: a sign that it names a row or column
+    rows: list[TableRow] = field(default_factory=list)
+    turns_page_at: int | None = None  # the offset from which its text stands on the next page
 
 
 @dataclass(eq=False)
@@ -35,6 +38,7 @@ class Section:
     page: int | None = None
     locator: str | None = None  # None: the heading path
     verbatim: bool = False  # the blocks, put end to end, are a slice of the file
+    unread: str = ""  # names a part of the file that could not be read, and says why
 
 
 class Outline:

@@ -4,13 +4,16 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from realm_cli.documents.blobs import spans_without_base64
 from realm_cli.documents.budget import Budget
 from realm_cli.documents.outline import Block, Heading, Section
-from realm_cli.documents.passage import HEADING_SEPARATOR, Link, Passage, Place
+from realm_cli.documents.passage import HEADING_SEPARATOR, Link, Passage, Place, TableRow
 from realm_cli.text.sentences import sentence_spans
+
+_Mark = TypeVar("_Mark", Link, TableRow)
 
 
 class _Piece(NamedTuple):
@@ -115,17 +118,20 @@ class _SectionPacker:
     def _passage(self, group: list[_Piece]) -> Passage:
         start, end = group[0].start, group[-1].end
         links: list[Link] = []
+        rows: list[TableRow] = []
         anchors: list[str] = []
         for index in range(group[0].block, group[-1].block + 1):
             block, shift = self.section.blocks[index], self.starts[index] - start
-            low, high = (bisect_left(block.links, at - shift, key=_offset) for at in (0, end - start))
-            links += (replace(link, offset=link.offset + shift) for link in block.links[low:high])
+            links += _moved(block.links, shift, end - start)
+            rows += _moved(block.rows, shift, end - start)
             if shift >= 0 or not self.text[self.starts[index] : start].strip():
                 anchors += block.anchors
         text = self.text[start:end]
         places = self._verbatim_place(start) if self.section.verbatim else self._places(group, text)
         unique = tuple(dict.fromkeys(anchors))
-        return Passage(text, group[0].heading, places, self.section.verbatim, tuple(links), unique)
+        return Passage(
+            text, group[0].heading, places, self.section.verbatim, tuple(links), unique, tuple(rows)
+        )
 
     def _verbatim_place(self, start: int) -> tuple[tuple[int, Place], ...]:
         offset, breaks = self.counted
@@ -135,17 +141,24 @@ class _SectionPacker:
         return ((0, Place(line, self.section.page, self.locator)),)
 
     def _places(self, group: list[_Piece], text: str) -> tuple[tuple[int, Place], ...]:
-        """One wherever a quote can begin, which is at a sentence, if it differs from the one before."""
+        """One wherever a quote can begin, at a sentence or a new page, if it differs from the one before."""
         start = group[0].start
         offsets = {piece.start - start for piece in group}
         if any(len(self.section.blocks[piece.block].lines) > 1 for piece in group):
             offsets.update(offset for offset, _ in sentence_spans(text))
+        for index in {piece.block for piece in group}:
+            turn = self.section.blocks[index].turns_page_at
+            if turn and 0 < (offset := self.starts[index] + turn - start) < len(text):
+                offsets.add(offset)
         places: list[tuple[int, Place]] = []
         for offset in sorted(offsets):
             index = bisect_right(self.starts, start + offset) - 1
             block = self.section.blocks[index]
             locator = ", ".join(filter(None, (self.locator, block.locator)))
-            place = Place(_line_at(block, start + offset - self.starts[index]), self.section.page, locator)
+            within, page = start + offset - self.starts[index], self.section.page
+            if page and block.turns_page_at and within >= block.turns_page_at:
+                page += 1
+            place = Place(_line_at(block, within), page, locator)
             if not places or places[-1][1] != place:
                 places.append((offset, place))
         return tuple(places)
@@ -165,8 +178,10 @@ def _join(section: Section) -> tuple[str, list[int]]:
     return "".join(parts), starts
 
 
-def _offset(link: Link) -> int:
-    return link.offset
+def _moved(marks: list[_Mark], shift: int, length: int) -> list[_Mark]:
+    """Those of a block's links or rows that begin in a passage, at their offsets there."""
+    low, high = (bisect_left(marks, at - shift, key=attrgetter("offset")) for at in (0, length))
+    return [replace(mark, offset=mark.offset + shift) for mark in marks[low:high]]
 
 
 def _line_at(block: Block, offset: int) -> int | None:

@@ -20,6 +20,19 @@ class Link:
 
 
 @dataclass(frozen=True)
+class TableHead:
+    caption: str  # its title or unit, if the passage's heading does not hold that
+    columns: tuple[str, ...]  # a column that the document does not name has ""
+
+
+@dataclass(frozen=True)
+class TableRow:
+    offset: int  # where the row starts in the passage's text
+    cells: tuple[str, ...]  # one a column, blank ones too
+    head: TableHead | None = None  # only the first row of a table has it
+
+
+@dataclass(frozen=True)
 class Passage:
     text: str
     heading: str = ""  # the headings above it, outermost first, joined by HEADING_SEPARATOR
@@ -27,6 +40,7 @@ class Passage:
     verbatim: bool = False  # the text's line breaks are the file's own, so lines can be counted in it
     links: tuple[Link, ...] = ()
     anchors: tuple[str, ...] = ()  # names by which links point at this passage
+    rows: tuple[TableRow, ...] = ()  # the cells of the table rows that begin in it
 
     @property
     def titled_text(self) -> str:

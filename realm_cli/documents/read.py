@@ -21,8 +21,12 @@ def read_passages(
     count_tokens: Callable[[str], int],
     max_tokens: int,
     on_progress: Callable[[], None] = lambda: None,
+    on_unread: Callable[[str], None] = lambda note: None,
 ) -> list[Passage]:
-    """At least one passage, or UnreadableError. `on_progress` is called after each section and passage."""
+    """At least one passage, or UnreadableError. `on_progress` is called after each section and passage.
+
+    `on_unread` is told of each part that could not be read, such as a scanned page or an attachment.
+    """
     kind = kind_of(path)
     try:
         _check_file(path, kind)
@@ -35,6 +39,9 @@ def read_passages(
         raise _explain(error, kind) from error
     if not passages:
         raise UnreadableError("holds no text")
+    for section in sections:
+        if section.unread:
+            on_unread(section.unread)
     return passages
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from realm_cli.documents.headers import could_name_columns, is_number
 from realm_cli.documents.outline import Block, Outline
-from realm_cli.documents.tables import Row, column_names, could_name_columns, is_number, render_row
+from realm_cli.documents.rows import Row, column_names, render_row
 
 _ROWS_SEARCHED = 20  # for the first header
 _MOST_TITLES = 3  # over a later one

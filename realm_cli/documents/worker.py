@@ -34,7 +34,11 @@ def serve() -> None:
         path, patience = requests.get()
         replies.allow(patience)
         try:
-            replies.send(read_passages(path, count_tokens, max_tokens, partial(replies.beat, patience)))
+            unread: list[str] = []
+            passages = read_passages(
+                path, count_tokens, max_tokens, partial(replies.beat, patience), unread.append
+            )
+            replies.send((passages, unread))
         except UnreadableError as error:
             replies.send(error)
         faulthandler.cancel_dump_traceback_later()

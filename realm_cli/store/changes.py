@@ -5,7 +5,9 @@ import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from realm_cli.documents.formats import ocr
 from realm_cli.documents.version import READER_VERSION
+from realm_cli.documents.walk import LEADS_OUT
 from realm_cli.store.folders import Folder, FolderTree
 from realm_cli.store.listing import list_files, relative_to
 from realm_cli.store.records import FileRecord, load_files
@@ -37,7 +39,8 @@ class Changes:
                 self._compare(folder, record, prefix + relative, retry)
                 continue
             self.skipped[base / relative] = reason
-            if not os.path.isfile(prefix + relative):  # noqa: PTH113 (never raises, unlike Path.is_file)
+            # os.path.isfile never raises, unlike Path.is_file.
+            if reason != LEADS_OUT and not os.path.isfile(prefix + relative):  # noqa: PTH113
                 out_of_reach.append(f"{relative}/" if relative else "")
             if folder.is_file and folder.is_missing:
                 continue  # the record is the folder's only file, and is kept like any other folder's
@@ -51,7 +54,9 @@ class Changes:
                 self.removed += record.is_indexed
 
     def _compare(self, folder: Folder, record: FileRecord, path: str, retry: bool) -> None:
-        is_current = record.reader_version == READER_VERSION and not (retry and record.retry)
+        # A file that was indexed but for its scans has nothing to gain until OCR is there.
+        is_worth_retrying = retry and record.retry and (not record.is_indexed or ocr.is_installed())
+        is_current = record.reader_version == READER_VERSION and not is_worth_retrying
         stamp = stamp_if_unchanged(path, record.stamp, record.digest) if is_current else None
         if stamp is None:
             self.to_read.append((folder, record))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from realm_cli.documents.errors import UnreadableError, system_reason
+from realm_cli.documents.formats import ocr
 from realm_cli.documents.passage import Passage
 from realm_cli.documents.version import READER_VERSION
 from realm_cli.errors import RealmError
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from realm_cli.models.encoders.runtime import Embedder
 
 _BATCH = 128  # passages: enough to keep the cores busy, and about a second's work to lose
+_MOST_PARTS_NAMED = 3
 _Batch = list[tuple[Folder, FileRecord, list[Passage]]]
 _Result = TypeVar("_Result")
 
@@ -45,6 +47,11 @@ class Ingester(ExitStack):
 
     def ingest(self, files: Sequence[tuple[Folder, FileRecord]]) -> None:
         """While one batch is embedded, the one before is stored and the one after is read."""
+        if outdated := sum(old.is_indexed and 0 < old.reader_version < READER_VERSION for _, old in files):
+            self._reporter.notice(
+                f"Reading {outdated:,} file{'s' * (outdated > 1)} again, because this version of realm reads "
+                "them better. Only passages that differ are embedded."
+            )
         background = ThreadPoolExecutor(1, "embed")
         self.callback(background.shutdown, wait=False)
         previous: _Batch = []
@@ -75,13 +82,14 @@ class Ingester(ExitStack):
 
     def _read(self, path: Path, old: FileRecord) -> tuple[FileRecord, list[Passage]]:
         new = FileRecord(old.relative, reader_version=READER_VERSION, id=old.id)
+        unread: list[str] = []
         try:
             # A stamp taken before the reading shows any later edit, so with one the digest can wait until
             # the file has proved to be a document and not, say, a film. Without one the digest comes first.
             new = new._replace(stamp=_on_disk(file_stamp, path))
             if new.stamp == NO_STAMP:
                 new = new._replace(digest=_on_disk(file_digest, path))
-            passages = self._reader.read(path)
+            passages = self._reader.read(path, unread.append)
             if new.stamp != NO_STAMP:
                 digest = _on_disk(file_digest, path)
                 new = new._replace(digest=digest if _on_disk(file_stamp, path) == new.stamp else b"")
@@ -91,7 +99,13 @@ class Ingester(ExitStack):
             return new._replace(skip_reason=error.reason, retry=error.retry), []
         self.updated += old.is_indexed
         self.added += not old.is_indexed
-        return new, passages
+        for note in unread[:_MOST_PARTS_NAMED]:
+            self._reporter.notice(f"{path}: not read: {note}")
+        if len(unread) > _MOST_PARTS_NAMED:
+            self._reporter.notice(
+                f"{path}: {len(unread) - _MOST_PARTS_NAMED:,} more parts not read; realm show names them."
+            )
+        return new._replace(retry=any(ocr.missing_reason() in note for note in unread)), passages
 
     def _unembedded(self, batch: _Batch) -> dict[bytes, str]:
         texts = {vector_digest(p): storable(p.titled_text) for *_, passages in batch for p in passages}

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from realm_cli.documents.passage import Link, Passage, Place
+from realm_cli.documents.passage import Link, Passage, Place, TableHead, TableRow
+from realm_cli.documents.tables import Table, tables_in
+from realm_cli.store.cards import describe_file
 from realm_cli.store.database import write_meta
 from realm_cli.store.folders import Folder, FolderTree
 from realm_cli.store.fulltext import searchable
@@ -24,7 +26,7 @@ class FileRecord(NamedTuple):
     digest: bytes = b""
     reader_version: int = 0
     skip_reason: str | None = None
-    retry: bool = False  # it was skipped for a reason that may pass without the file changing
+    retry: bool = False  # it was skipped, in whole or part, for a reason that may pass by itself
     id: int | None = None  # None until it is stored
 
     @property
@@ -89,6 +91,7 @@ def store_file(
             (passage_id, name, searchable(heading), searchable(text)),
         )
     if passages:
+        describe_file(connection, file_id)
         write_meta(connection, "graph", None)
 
 
@@ -121,12 +124,19 @@ def hand_over_files(connection: sqlite3.Connection, folder: Folder, heirs: Folde
                 "UPDATE passage_text SET name = ? WHERE rowid IN (SELECT id FROM passages WHERE file_id = ?)",
                 (_searchable_name(relative), record.id),
             )
+            describe_file(connection, record.id)
         else:
             delete_file(connection, record)  # the heir has it already
 
 
+def load_tables(connection: sqlite3.Connection, file_id: int) -> list[Table]:
+    """Every table of the file, whole. A file that realm 0.2 read has none until it is read again."""
+    query = "SELECT heading, text, details FROM passages WHERE file_id = ? ORDER BY ordinal"
+    return tables_in(decode_passage(*row) for row in connection.execute(query, (file_id,)))
+
+
 def decode_passage(heading: str, text: str, details: str) -> Passage:
-    places, verbatim, links, anchors = json.loads(details)
+    places, verbatim, links, anchors, *rows = json.loads(details)
     return Passage(
         text,
         heading,
@@ -134,13 +144,20 @@ def decode_passage(heading: str, text: str, details: str) -> Passage:
         verbatim,
         tuple(Link(*link) for link in links),
         tuple(anchors),
+        tuple(
+            TableRow(at, tuple(cells), head and TableHead(head[0], tuple(head[1])))
+            for at, cells, head in rows
+        ),
     )
 
 
 def _encode_details(passage: Passage) -> str:
     places = [(offset, place.line, place.page, place.locator) for offset, place in passage.places]
     links = [(link.offset, link.text, link.target) for link in passage.links]
-    details = [places, passage.verbatim, links, passage.anchors]
+    rows = [
+        (row.offset, row.cells, row.head and (row.head.caption, row.head.columns)) for row in passage.rows
+    ]
+    details = [places, passage.verbatim, links, passage.anchors, *rows]
     return storable(json.dumps(details, ensure_ascii=False, separators=(",", ":")))
 
 

@@ -44,4 +44,4 @@ def test_the_first_page_of_a_real_scan(read, ordinary_files, tmp_path):
     first_page = pypdfium2.PdfDocument.new()
     first_page.import_pages(pypdfium2.PdfDocument(ordinary_files / "docs" / SCAN), [0])
     first_page.save(tmp_path / "scan.pdf")
-    assert any("Heart Rate 78 bpm" in passage.text for passage in read("scan.pdf"))
+    assert any(re.search(r"Heart Rate\W+(\w+: )?78 bpm", passage.text) for passage in read("scan.pdf"))

@@ -1,27 +1,10 @@
+import pypdfium2
 import pytest
 from PIL import Image, ImageDraw
 
 from realm_cli.documents.formats import ocr
-
-
-def pdf(*pages, bookmark=None):
-    """A small PDF with the given lines on each page, and perhaps one bookmark to the first."""
-    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = [
-        f"<</Type/Catalog/Pages 2 0 R{'/Outlines 3 0 R' if bookmark else ''}>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</First 4 0 R/Last 4 0 R>>",
-        f"<</Title({bookmark})/Parent 3 0 R/Dest[5 0 R/Fit]>>",
-    ]
-    for lines in pages:
-        stream = "BT/F 12 Tf 14 TL 50 750 Td " + " ".join(f"({line})Tj T*" for line in lines) + " ET"
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
-            f"<</Length {len(stream)}>>stream\n{stream}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF"
+from realm_cli.documents.read import read_passages
+from tests.documents.printed import pdf
 
 
 @pytest.fixture
@@ -81,5 +64,22 @@ def test_a_scan_without_the_engine_says_how_to_get_it(refusal, scan, monkeypatch
 
 
 @pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra")
-def test_a_scan_is_read_by_the_engine(read, scan):
-    assert [(p.text, p.place_at().page) for p in read(scan)] == [("Invoice total 4821", 1)]
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_scan_is_read_whichever_way_up(read, tmp_path, turn):
+    picture = Image.new("RGB", (900, 200), "white")
+    ImageDraw.Draw(picture).text((40, 30), "Invoice total 4821 is\ndue on Friday", fill="black", font_size=48)
+    picture.rotate(turn, expand=True).save(tmp_path / "a.pdf")
+    assert [(p.text, p.place_at().page) for p in read("a.pdf")] == [
+        ("Invoice total 4821 is due on Friday", 1)
+    ]
+
+
+def test_a_scanned_page_among_typed_ones_is_named_without_the_engine(scan, tmp_path, monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    document = pypdfium2.PdfDocument(pdf(["Typed."], ["Typed too."]).encode())
+    document.import_pages(pypdfium2.PdfDocument(tmp_path / scan), index=1)
+    document.save(tmp_path / "a.pdf")
+    unread = []
+    passages = read_passages(tmp_path / "a.pdf", len, 254, on_unread=unread.append)
+    assert [passage.place_at().page for passage in passages] == [1, 3]
+    assert unread == [f"page 2: {ocr.missing_reason()}"]

@@ -105,7 +105,7 @@ def test_during_a_write_searches_work_and_a_second_writer_is_refused(project, mo
     read = model.read_file
     monkeypatch.setattr(
         "realm_cli.documents.isolated.IsolatedReader",
-        lambda *_: nullcontext(SimpleNamespace(read=lambda p: look() or read(p))),
+        lambda *_: nullcontext(SimpleNamespace(read=lambda *file: look() or read(*file))),
     )
     project.sync()
     assert seen == [0, 0, 1]  # a file is stored while the next is embedded

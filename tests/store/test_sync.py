@@ -88,7 +88,7 @@ def test_an_edit_during_the_reading_is_taken_in_by_the_next_run(project, model, 
     project.write("a.txt", "apple")
     read = model.read_file
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(model, "read_file", lambda path: (read(path), project.write("a.txt", "melons"))[0])
+        patch.setattr(model, "read_file", lambda *file: (read(*file), project.write("a.txt", "melons"))[0])
         model.install(patch)
         project.sync()
     assert project.holding("apple") == ["a.txt"]
@@ -108,7 +108,7 @@ def test_a_file_that_turns_unreadable_loses_its_text_until_it_is_mended(project)
 
 
 def test_a_passing_fault_is_tried_again(project, model):
-    def refuse(path):
+    def refuse(path, on_unread):
         raise UnreadableError("needs OCR", retry=True)
 
     project.write("a.txt", "apples")

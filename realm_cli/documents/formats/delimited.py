@@ -11,8 +11,8 @@ from pathlib import Path
 from realm_cli.documents.decoding import decode
 from realm_cli.documents.limits import MAX_TEXT_BYTES
 from realm_cli.documents.outline import Outline, Section
+from realm_cli.documents.rows import Row
 from realm_cli.documents.sheets import add_sheet
-from realm_cli.documents.tables import Row
 
 _SEPARATORS = "\t;,|"  # on a tie, the one that is least likely to stand inside a value
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's first line

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from realm_cli.documents.formats.html_text import Element, one_line
 from realm_cli.documents.outline import Block
-from realm_cli.documents.tables import Row, render_table
+from realm_cli.documents.rows import Row
+from realm_cli.documents.tables import render_table
 
 _WIDEST_SPAN = 100
 

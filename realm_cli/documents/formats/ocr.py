@@ -1,13 +1,19 @@
-"""Read a scanned page with RapidOCR, which the `ocr` extra installs together with its models."""
+"""Read a picture of a page with RapidOCR, which the `ocr` extra installs together with its models."""
 
 import sys
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pypdfium2 as pdfium
+from realm_cli.documents.layout.page import Page, Word
 
-_LONGEST_SIDE = 2000  # pixels: about 170 dpi on A4, and the most that the engine keeps
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LONGEST_SIDE = 2000  # pixels: about 170 dpi on A4, and the most that the engine keeps
+_PAGE_POINTS = 842  # the layout's measures suit a page of about this length
+_SURE = 0.9  # the engine's mean confidence in upright print is above this
+_LEAST_CONFIDENCE = 0.5
 
 
 def is_installed() -> bool:
@@ -19,18 +25,46 @@ def missing_reason() -> str:
     return f"a scan, which needs OCR; install the ocr extra with: {python} -m pip install rapidocr"
 
 
-def read_page(page: pdfium.PdfPage) -> str:
-    picture = page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_numpy()
-    found = _engine()(picture)
-    lines: list[list[tuple[float, str]]] = []
-    line_bottom = 0.0
-    # The engine gives the pieces of a line, such as a table's cells, one by one from the top.
-    for corners, text in zip(found.boxes, found.txts, strict=True) if found.txts else ():
-        if not lines or corners[:, 1].mean() > line_bottom:
-            lines.append([])
-            line_bottom = corners[:, 1].max()
-        lines[-1].append((corners[:, 0].min(), text))
-    return "\n".join(" ".join(text for _, text in sorted(line)) for line in lines)
+def read_picture(picture: "Image") -> Page:
+    """Whichever way up it was scanned."""
+    found = _recognise(picture)
+    if not found.txts:
+        return Page(0, _PAGE_POINTS)
+    widths, heights = (found.boxes.max(axis=1) - found.boxes.min(axis=1)).T
+    if heights.sum() > widths.sum():
+        # The engine reads a standing line as if turned to the left, so its confidence says which way is up.
+        picture = picture.rotate(90 if _confidence(found) > _SURE else -90, expand=True)
+        found = _recognise(picture)
+    if _confidence(found) < _SURE:
+        found = max(found, _recognise(picture.rotate(180)), key=_confidence)
+    scale = _PAGE_POINTS / max(picture.size)
+    return Page(0, picture.height * scale, _words(found, scale) if found.txts else [])
+
+
+def _words(found: Any, scale: float) -> list[Word]:
+    import numpy as np
+
+    corners = found.boxes * scale  # clockwise from the top left
+    along = corners[:, 1] - corners[:, 0]
+    slant = along[:, 1].sum() / along[:, 0].sum()  # no sheet lies quite straight on the glass
+    xs, ys = corners[..., 0] + corners[..., 1] * slant, corners[..., 1] - corners[..., 0] * slant
+    heights = ys[:, 2:].mean(axis=1) - ys[:, :2].mean(axis=1)
+    usual = np.median(heights)
+    sizes = np.where(heights > usual * 1.4, heights, usual) * 0.8  # a box's height varies with its letters
+    return [
+        Word(text.strip(), x.min() + size / 4, x.max() - size / 4, y.mean() + size / 3, size)
+        for text, score, x, y, size in zip(found.txts, found.scores, xs, ys, sizes.tolist(), strict=True)
+        if text.strip() and score >= _LEAST_CONFIDENCE
+    ]
+
+
+def _confidence(found: Any) -> float:
+    return sum(found.scores) / len(found.scores) if found.txts else 0
+
+
+def _recognise(picture: "Image") -> Any:
+    # Left to turn lines over one by one, the engine would hide that the page is upside down.
+    return _engine()(picture.convert("RGB"), use_cls=False, text_score=0.0)
 
 
 @cache

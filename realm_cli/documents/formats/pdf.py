@@ -1,6 +1,5 @@
-"""PDF: the text layer page by page, under the document's bookmarks, and OCR for pages that have none."""
+"""PDF: each page as it is laid out, under the document's bookmarks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -11,85 +10,48 @@ from pypdfium2 import raw
 
 from realm_cli.documents.errors import PASSWORD_REASON, UnreadableError
 from realm_cli.documents.formats import ocr
-from realm_cli.documents.formats.pdf_text import (
-    compounds_in,
-    paragraphs,
-    printed_lines,
-    without_running_lines,
-)
-from realm_cli.documents.outline import Block, Outline, Section
+from realm_cli.documents.formats.pdf_page import read_page, scan_page
+from realm_cli.documents.layout.flow import Bookmark, sections_of
+from realm_cli.documents.outline import Section
 
-_MOST_TEXT_ON_A_SCAN = 40  # characters: a page number or a scanner's stamp
-_LEAST_PAGE_COVERED = 0.3
-_NUMBERING = re.compile(r"^(?:\d+|[A-Z]\b)[\d.]*\s")
+_PAGES_NAMED = 10
 
 
 def read(path: Path) -> Iterator[Section]:
+    pages, unread = [], []
     with closing(_open(path)) as document:
-        texts = [_text_layer(document, index) for index in range(len(document))]
-        scans = {index for index, text in enumerate(texts) if _is_scan(document, index, text)}
-        if scans and not ocr.is_installed():
-            if len(scans) * 2 > len(texts):  # fewer are a cover, or plates in a book
-                raise UnreadableError(ocr.missing_reason(), retry=True)
-            scans.clear()
-        compounds = compounds_in(texts)
+        for index in range(len(document)):
+            with closing(document[index]) as source:
+                page, is_scan = read_page(source)
+                if is_scan and ocr.is_installed():
+                    page = scan_page(source, page)
+                elif is_scan:
+                    unread.append(str(index + 1))
+            pages.append(page)
+            yield Section()  # shows that the reader is making progress
         bookmarks = _bookmarks(document)
-        outline = Outline()
-        for index, lines in enumerate(
-            without_running_lines([printed_lines(text, compounds) for text in texts])
-        ):
-            if index in scans:
-                with closing(document[index]) as page:
-                    lines = printed_lines(ocr.read_page(page), compounds) or lines
-            done = len(outline.sections)
-            outline.turn_to(page=index + 1)
-            _add_page(outline, lines, bookmarks[index])
-            yield from outline.sections[done:]
+    if unread:
+        if not any(page.words for page in pages):
+            raise UnreadableError(ocr.missing_reason(), retry=True)
+        numbers = ", ".join(unread[:_PAGES_NAMED]) + " and more" * (len(unread) > _PAGES_NAMED)
+        yield Section(unread=f"page{'s' * (len(unread) > 1)} {numbers}: {ocr.missing_reason()}")
+    yield from sections_of(pages, bookmarks)
 
 
 def _open(path: Path) -> pdfium.PdfDocument:
     try:
-        return pdfium.PdfDocument(path)
+        document = pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise UnreadableError(PASSWORD_REASON) from error
         raise UnreadableError("damaged, or not PDF") from error
+    document.init_forms()
+    return document
 
 
-def _text_layer(document: pdfium.PdfDocument, index: int) -> str:
-    with closing(document[index]) as page, closing(page.get_textpage()) as layer:
-        return layer.get_text_range()
-
-
-def _is_scan(document: pdfium.PdfDocument, index: int, text: str) -> bool:
-    if len(text.strip()) > _MOST_TEXT_ON_A_SCAN:
-        return False
-    with closing(document[index]) as page:
-        boxes = [picture.get_bounds() for picture in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])]
-        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-        return covered > (_LEAST_PAGE_COVERED * page.get_width() * page.get_height() if text.strip() else 0)
-
-
-def _bookmarks(document: pdfium.PdfDocument) -> dict[int, list[tuple[int, str]]]:
-    """Levels and titles, by the index of their page."""
+def _bookmarks(document: pdfium.PdfDocument) -> dict[int, list[Bookmark]]:
     found = defaultdict(list)
     for bookmark in document.get_toc():
         if (destination := bookmark.get_dest()) and (index := destination.get_index()) is not None:
             found[index].append((bookmark.level, bookmark.get_title()))
     return found
-
-
-def _add_page(outline: Outline, lines: list[str], bookmarks: list[tuple[int, str]]) -> None:
-    start = 0
-    for level, title in bookmarks:
-        wanted = _comparable(title)
-        printed = next((at for at in range(start, len(lines)) if _comparable(lines[at]) == wanted), None)
-        if printed is not None:
-            outline.extend(map(Block, paragraphs(lines[start:printed])))
-            title, start = lines[printed], printed + 1
-        outline.open(level, title)
-    outline.extend(map(Block, paragraphs(lines[start:])))
-
-
-def _comparable(title: str) -> str:
-    return re.sub(r"\W", "", _NUMBERING.sub("", title)).casefold()

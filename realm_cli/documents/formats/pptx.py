@@ -10,7 +10,8 @@ from pptx.shapes.group import GroupShape
 
 from realm_cli.documents.formats.archive import check_archive
 from realm_cli.documents.outline import Block, Outline, Section
-from realm_cli.documents.tables import Row, render_table
+from realm_cli.documents.rows import Row
+from realm_cli.documents.tables import render_table
 
 _DIAGRAM_DATA = "/diagramData"
 

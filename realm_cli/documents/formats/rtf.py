@@ -8,7 +8,8 @@ from striprtf.striprtf import rtf_to_text
 from realm_cli.documents.decoding import decode, well_formed
 from realm_cli.documents.errors import UnreadableError
 from realm_cli.documents.outline import Block, Outline, Section
-from realm_cli.documents.tables import Row, render_table
+from realm_cli.documents.rows import Row
+from realm_cli.documents.tables import render_table
 
 _CELL, _ROW, _IN_TABLE, _HEADING = "\ufdd0\ufdd1\ufdd2\ufdd3"  # noncharacters, which no text holds
 _MARKS = {"cell": _CELL, "row": _ROW + "\\par ", "intbl": _IN_TABLE}

@@ -15,8 +15,8 @@ from openpyxl.utils import range_boundaries
 
 from realm_cli.documents.formats.archive import check_archive
 from realm_cli.documents.outline import Block, Outline, Section
+from realm_cli.documents.rows import Row
 from realm_cli.documents.sheets import add_sheet
-from realm_cli.documents.tables import Row
 
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Planilha|Лист)\s?\d*")
 _QUOTED = re.compile(r'"[^"]*"|\\.')

@@ -1,0 +1,1 @@
+"""From words at their places on a page to what a person reads: columns, paragraphs, headings, tables."""

@@ -1,0 +1,44 @@
+"""Words by which a table names its columns and its unit."""
+
+# ruff: noqa: SIM905
+# A list of short words reads better as one string than as a line for each.
+
+import re
+
+_COLUMN_WORDS = frozenset(
+    """account action address age amount answer area assignee author balance brand budget capital category
+    city class client code colour color comment company contact cost count country course currency customer
+    date day deadline default definition department description detail district due duration email employee
+    end event example expense feature field floor format function grade group id item job key kind label
+    language lead leader level location manager meaning member method model month name no note number option
+    organisation organization owner parameter part party person phone place player position price priority
+    product project property purpose qty quantity question rank rate rating reason ref reference region
+    remark responsibility result role room score section service setting site size source start state status
+    step subject summary supplier surname symbol task team term time title topic total town translation type
+    unit url user value vendor venue version website week year
+    adresse bemerkung beschreibung betrag datum ort preis stadt wert nom prénom ville prix pays valeur
+    nombre fecha ciudad precio descripción valor nome città cidade descrizione naam plaats""".split()
+)
+_WORD = re.compile(r"[^\W\d_][a-zà-ÿ]+|[^\W\d_]+")  # also the parts of firstName and first_name
+_LONGEST_NAME = 4  # words
+
+_SCALE = r"(?:thousand|million|billion)s?"
+_UNIT_NOTE = re.compile(
+    rf"\([^()\d]{{0,60}}\b(?:{_SCALE}|000'?s)\b[^()]{{0,120}}\)"
+    rf"|^(?:(?:\w+ ){{0,3}}in|[^\w\s(]+(?: in)?) {_SCALE}\b[^.:]{{0,80}}$"
+    r"|^\(?[$£€] ?(?:['’]?000s?|m|bn)\)?$",
+    re.IGNORECASE,
+)
+
+
+def is_column_word(text: str) -> bool:
+    """Whether it ends as the name of a column or a form's label often does: "Start date", "Invoice no"."""
+    words = _WORD.findall(text.partition("(")[0])
+    last = words[-1].lower() if 0 < len(words) <= _LONGEST_NAME else ""
+    return last in _COLUMN_WORDS or last.removesuffix("s") in _COLUMN_WORDS
+
+
+def unit_note(text: str) -> str:
+    """Such as "in millions, except per share data", or "" if the text has none."""
+    notes = _UNIT_NOTE.findall(text)
+    return notes[-1].strip("()") if notes else ""
