@@ -1,5 +1,6 @@
-"""`realm search`: the best passages, with no language model."""
+"""`realm search`: the best passages or every match, with no language model."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,11 +15,23 @@ from realm_cli.cli.common import (
     short_path,
     styled,
 )
-from realm_cli.cli.options import HopMethodOption, HopsOption, PathOption, TypeOption
+from realm_cli.cli.options import (
+    HopMethodOption,
+    HopsOption,
+    PathOption,
+    SinceOption,
+    TypeOption,
+    UntilOption,
+)
 from realm_cli.cli.places import one_line, place_text
+from realm_cli.errors import RealmError
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from realm_cli.retrieval.result import Result
+
+_CONTEXT = 50  # characters on each side of a match
 
 
 def search(
@@ -28,6 +41,16 @@ def search(
     k: Annotated[int, typer.Option("-k", min=1, max=200, help="How many passages to show.")] = 5,
     path: PathOption = None,
     file_type: TypeOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Show every match of the text, in any case.")
+    ] = False,
+    regex: Annotated[bool, typer.Option("--regex", help="Show every match of a regular expression.")] = False,
+    list_files: Annotated[
+        bool, typer.Option("-l", "--files", help="List only the files that match.")
+    ] = False,
+    count: Annotated[bool, typer.Option("-c", "--count", help="Count each file's matches.")] = False,
     hops: HopsOption = None,
     hop_method: HopMethodOption = None,
     reasoning: Annotated[
@@ -42,11 +65,29 @@ def search(
         from realm_cli.api import Realm
         from realm_cli.cli.reporter import TerminalReporter
 
+        if exact and regex:
+            raise RealmError("--exact and --regex cannot be used together.", "Choose one.")
+        is_literal = exact or regex or list_files or count
+        scope: dict[str, Any] = {
+            "paths": path or (),
+            "types": file_type or (),
+            "since": since,
+            "until": until,
+        }
         with TerminalReporter() as reporter:
             realm = Realm(index, reporter=reporter, hops=hops, hop_method=hop_method)
-            results = realm.search(query, k, paths=path or (), types=file_type or (), reasoning=reasoning)
-        if as_json:
+            if is_literal:
+                results = realm.find(query, regex=regex, **scope)
+            else:
+                results = realm.search(query, k, reasoning=reasoning, **scope)
+        if list_files or count:
+            _show_files(results, count, as_json)
+        elif as_json:
             print_json({"results": [_as_json(result, explain) for result in results]})
+        elif not results:
+            console().print("Nothing found.")
+        elif is_literal:
+            _show_matches(results)
         else:
             _show(results, explain)
     if not results:
@@ -59,15 +100,37 @@ def _as_json(result: "Result", explain: bool) -> dict[str, Any]:
     return found | {"scores": result.scores, "route": route} if explain else found
 
 
-def _show(results: list["Result"], explain: bool) -> None:
+def _place(result: "Result") -> "Text":
     from realm_cli.reasoning.checking.citations import cite
 
+    return place_text(cite(result, result.span))
+
+
+def _show_files(matches: list["Result"], with_counts: bool, as_json: bool) -> None:
+    from realm_cli.retrieval.literal import count_by_file
+
+    counts, out = count_by_file(matches), console()
+    if as_json:
+        print_json({"files": [{"path": path, "count": count} for path, count in counts.items()]})
+    else:
+        for path, count in counts.items():
+            out.print(styled(short_path(path) + (f":{count}" if with_counts else "")))
+
+
+def _show_matches(matches: list["Result"]) -> None:
     out = console()
-    if not results:
-        out.print("Nothing found.")
+    for match in matches:
+        start, end = match.span
+        parts = match.text[:start][-_CONTEXT:], match.text[start:end], match.text[end:][:_CONTEXT]
+        before, found, after = (re.sub(r"\s+", " ", part) for part in parts)
+        out.print(_place(match) + styled(f"  {before}") + styled(found, "bold red") + styled(after))
+
+
+def _show(results: list["Result"], explain: bool) -> None:
+    out = console()
     for number, result in enumerate(results, 1):
-        place = place_text(cite(result, (0, 0)))
-        out.print(styled(f"{number}. ", "bold") + place + styled(f"  {result.score:.2f}", "dim"))
+        details = "  ".join(filter(None, (result.stated_date, f"{result.score:.2f}")))
+        out.print(styled(f"{number}. ", "bold") + _place(result) + styled(f"  {details}", "dim"))
         if result.copies:
             more = f" and {len(result.copies) - 1} more" if len(result.copies) > 1 else ""
             out.print(styled(f"   also in {short_path(result.copies[0])}{more}", "dim"))

@@ -7,7 +7,7 @@ from realm_cli.retrieval.fusion import fuse_rankings
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.relevance import can_read
 from realm_cli.retrieval.result import Result
-from realm_cli.store.fulltext import all_of, any_of, phrase
+from realm_cli.store.fulltext import all_of, phrase
 from realm_cli.text.words import exact_terms, holds_exactly, is_only_exact_terms
 
 _RERANKED = 24
@@ -68,8 +68,8 @@ def leading(leaders: list[Result], results: list[Result]) -> list[Result]:
 def fused_pool(lookup: Lookup, size: int) -> list[Result]:
     """The best by full text and by vector together, before any reranking."""
     # A query of stop words alone ("to be or not to be") is looked for as it stands.
-    expression = any_of([*lookup.words, *exact_terms(lookup.query)] or [lookup.query])
-    bm25 = dict(lookup.fulltext.ranked(expression, 2 * size))
+    terms = [*map(lookup.any_form, lookup.words), *map(phrase, exact_terms(lookup.query))]
+    bm25 = dict(lookup.fulltext.ranked(" OR ".join(terms) or phrase(lookup.query), 2 * size))
     by_vector = []
     if can_read(lookup.embedder, lookup.query):
         by_vector = lookup.nearest(lookup.vector, 2 * size)

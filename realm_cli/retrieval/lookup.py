@@ -5,15 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from realm_cli.config import DEFAULT_EMBEDDER
 from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import Relevance
 from realm_cli.store.fulltext import FullText, beginning_with, phrase
 from realm_cli.store.index import Index
+from realm_cli.text.languages import ENGLISH, is_small_word, root
 from realm_cli.text.words import content_words, stem
 
 _MOST_WORDS = 64
 _REASONING_CHARACTERS = 600
 _SHORTEST_ROOT = 5
+_LEAST_SHARE = 0.2  # of the folder, for a language to count
 
 
 class Lookup:
@@ -39,7 +42,9 @@ class Lookup:
         self.fulltext = FullText(index.connection, index.passage_count())
         if among is not None:
             self.fulltext = self.fulltext.within(among)
-        self.words = list(dict.fromkeys(content_words(query)))[:_MOST_WORDS]
+        self._languages = _other_languages(index) if self.embedder.name != DEFAULT_EMBEDDER else []
+        words = [word for word in content_words(query) if not is_small_word(word, self._languages)]
+        self.words = list(dict.fromkeys(words))[:_MOST_WORDS]
         self._query_adapter = query_adapter
         self._reasoning = reasoning
 
@@ -73,11 +78,16 @@ class Lookup:
     @cached_property
     def holders(self) -> dict[str, set[int]]:
         """The passages that hold each word in any form: FTS5's stemmer keeps "founder" from "founded"."""
-        holders = {word: self.fulltext.matching(phrase(word)) for word in self.words}
+        holders = {word: self.fulltext.matching(self.any_form(word)) for word in self.words}
         for word in self.words:
             if word.isalpha() and len(stem(word)) >= _SHORTEST_ROOT:
                 holders[word] = holders[word] | self.fulltext.matching(beginning_with(stem(word)))
         return holders
+
+    def any_form(self, word: str) -> str:
+        """The full-text table stems as for English. In another language, forms are found by their root."""
+        found = root(word, self._languages)
+        return f"({phrase(word)} OR {beginning_with(found)})" if found else phrase(word)
 
     def rarities(self, words: Collection[str]) -> dict[str, float]:
         return {word: self.fulltext.rarity(phrase(word)) for word in words}
@@ -96,3 +106,9 @@ class Lookup:
         return Lookup(
             self.index, self.relevance, query, file_ids, among, self._reasoning, self._query_adapter
         )
+
+
+def _other_languages(index: Index) -> list[str]:
+    with index.snapshot():
+        letters = index.catalogue.languages
+    return [name for name in letters if name != ENGLISH and letters[name] >= _LEAST_SHARE * letters.total()]

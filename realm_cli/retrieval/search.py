@@ -1,6 +1,7 @@
 """Search over one index: the entry to everything in this package."""
 
 import math
+import os
 
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
@@ -13,11 +14,12 @@ from realm_cli.retrieval.hops.link_hop import follow_links
 from realm_cli.retrieval.hops.treehop import TreeHop
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.reading.interpret import Reading, interpret
+from realm_cli.retrieval.recency import newer_first
 from realm_cli.retrieval.relevance import Relevance, can_read
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.surroundings import surroundings
-from realm_cli.store.index import Index
+from realm_cli.store.index import Index, StoredPassage
 
 LONGEST_QUERY = 2000  # characters
 
@@ -55,11 +57,12 @@ class Searcher:
                 return self.treehop.search(lookup, k, hops)[:k]
             reading = interpret(lookup, reading)
             lookup = lookup.reworded(reading.question)
-            results = exact_first(reading.topic, self._ranked(lookup, reading, k, hops))
+            results = exact_first(reading.topic, newer_first(self._ranked(lookup, reading, k, hops)))
             if reading.places:
-                results = leading(
-                    find_direct(lookup.reworded(reading.topic).within(set(reading.places)), k), results
-                )
+                there = lookup.reworded(reading.topic).within(set(reading.places))
+                results = leading(find_direct(there, k), results)
+            for result in results[:k]:
+                result.stored = self._on_disk(result.stored, lookup)
             return results[:k]
 
     def surroundings(self, result: Result) -> list[Result]:
@@ -86,6 +89,13 @@ class Searcher:
         lookup.preferred = choice.passages if choice else frozenset()
         results = find_direct(lookup, k)
         return follow_links(lookup, results, hops, scorers, self.treehop) if hops and results else results
+
+    def _on_disk(self, stored: StoredPassage, lookup: Lookup) -> StoredPassage:
+        """A folder that was renamed and indexed again is there twice, and only one copy can be opened."""
+        if os.path.exists(stored.path):  # noqa: PTH110 (Path.exists raises where it may not look)
+            return stored
+        copies = (copy for copy in self.index.same_text_as(stored) if lookup.allowed({copy.id}))
+        return next((copy for copy in copies if os.path.exists(copy.path)), stored)  # noqa: PTH110
 
     def _scorers_for(self, query: str) -> HopScorers:
         reranker = self.relevance.reranker

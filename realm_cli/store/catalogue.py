@@ -3,13 +3,16 @@
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 
 from realm_cli.store.fulltext import phrase
 from realm_cli.text.dates import Period
+from realm_cli.text.languages import letters_by_language
 
 _MOST_FILES = 5000  # a word that more files have tells none apart
+_SAMPLE = 100
 _FIGURES = re.compile(r"\d+")
 
 
@@ -30,12 +33,24 @@ class Catalogue:
         """Each word, folded but not stemmed, and the number of files that have it."""
         return dict(self._connection.execute("SELECT term, doc FROM vocabulary").fetchall())
 
+    @cached_property
+    def languages(self) -> Counter[str]:
+        """How many letters of each there are, in passages taken evenly from the whole index."""
+        (low,), (high,) = (
+            self._connection.execute(f"SELECT {end}(id) FROM passages").fetchone() for end in ("min", "max")
+        )
+        query = "SELECT id, text FROM passages WHERE id >= ? ORDER BY id LIMIT 1"
+        starts = range(low, high + 1, (high - low) // _SAMPLE + 1) if low else ()
+        sample = dict(self._connection.execute(query, (start,)).fetchone() for start in starts)
+        return letters_by_language(sample.values())
+
     def named(self, words: str) -> set[int]:
         """The files with these words in their name or folder."""
         return self._files("cards", f"name: {phrase(words)}")
 
-    def titled(self, words: str) -> set[int]:
-        return self._files("cards", f"title: {phrase(words)}")
+    def called(self, words: str) -> set[int]:
+        """Those, and the files with them in their title."""
+        return self._files("cards", f"{{name title}}: {phrase(words)}")
 
     def opening_with(self, words: str) -> set[int]:
         """The files that have them as a name in their first lines."""

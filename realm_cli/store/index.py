@@ -120,9 +120,12 @@ class Index:
         """By their positions in the file, both included."""
         return self._select("file_id = ? AND ordinal BETWEEN ? AND ? ORDER BY ordinal", file_id, first, last)
 
+    def same_text_as(self, stored: StoredPassage) -> list[StoredPassage]:
+        return self._select("vector_id = ?", stored.vector_id)
+
     def copies_of(self, stored: StoredPassage) -> list[Path]:
         """The other files that hold the same passage."""
-        paths = dict.fromkeys(copy.path for copy in self._select("vector_id = ?", stored.vector_id))
+        paths = dict.fromkeys(copy.path for copy in self.same_text_as(stored))
         return [path for path in paths if path != stored.path]
 
     def file_at(self, path: Path) -> int | None:

@@ -101,10 +101,16 @@ def time_reference(question: str, today: date) -> TimeReference | None:
     return years[0] if len(years) == 1 and years[0].relation else None
 
 
-def order_reference(question: str) -> tuple[bool, int, int] | None:
-    """Whether the newest is asked for, and not the oldest; and where the word for it starts and ends."""
+@dataclass(frozen=True)
+class OrderReference:
+    is_newest: bool  # "the latest", and not "the first"
+    start: int
+    end: int
+
+
+def order_reference(question: str) -> OrderReference | None:
     match = _ORDER.search(_RECENT.sub(lambda recent: " " * len(recent[0]), question))
-    return match and (bool(match["newest"]), *match.span())
+    return OrderReference(bool(match["newest"]), *match.span()) if match else None
 
 
 def _related(

@@ -1,5 +1,7 @@
 import json
+from collections import Counter
 
+import pytest
 from typer.testing import CliRunner
 
 from realm_cli.cli.main import app
@@ -38,3 +40,35 @@ def test_every_phrase_of_the_ordinary_files_is_found_in_its_file(shared, tmp_pat
         assert str(folder / "docs" / entry["file"]) in [
             path for r in results for path in (r["path"], *r["copies"])
         ], entry["phrase"]
+
+
+def test_literal_search_shows_lists_and_counts(sample_index):
+    results = json.loads(search(sample_index, "tidemark", "--exact", "--json").stdout)["results"]
+    files = json.loads(search(sample_index, "(?i)tidemar.", "--regex", "-c", "--json").stdout)["files"]
+    assert len(results) > len(files) > 1 and Counter(r["path"] for r in results) == {
+        f["path"]: f["count"] for f in files
+    }
+    assert len(search(sample_index, "tidemark", "--exact", "-l").stdout.splitlines()) == len(files)
+    assert "tidemark-datasheet.pdf p." in search(sample_index, "30 months", "--exact").stdout
+    assert search(sample_index, "walrus", "-l").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "arguments", [("--regex", "a(b"), ("a", "--since", "soon"), ("a", "--exact", "--regex")]
+)
+def test_bad_input_exits_2(sample_index, arguments):
+    result = search(sample_index, *arguments, "--json")
+    assert result.exit_code == 2 and arguments[-1] in json.loads(result.stdout)["error"]
+
+
+@pytest.mark.parametrize(
+    ("file", "question", "text"),
+    [
+        ("centre-manual.pdf", "What is on page 17?", "This part covers ladders"),
+        ("workshop-diary.md", "What did I do on 7 April 2025?", "Sanded the cradle"),
+    ],
+)
+def test_a_page_or_a_day_is_gone_to(shared, tmp_path, file, question, text):
+    arguments = ["index", str(shared / "faults" / "files" / file), "--index", str(tmp_path)]
+    assert CliRunner().invoke(app, arguments).exit_code == 0
+    assert text in json.loads(search(tmp_path, question, "--json").stdout)["results"][0]["text"]

@@ -126,3 +126,18 @@ def test_the_multilingual_setting_finds_a_paraphrase(indexed):
     realm = indexed(files, embedder=embedder, reranker="none")
     assert found(realm, "Urlaubsanspruch der Mitarbeiter")[0] == "urlaub.md"
     assert found(realm, "パーキング")[0] == "ja.md"
+    (inflected,) = realm.search("Kosten der Türen und Firmen", 1, paths=["urlaub.md"])
+    assert "bm25" in inflected.scores and "der" not in realm._searcher.lookup("der Firmen").words
+
+
+def test_without_a_reranker_e5_still_tells_the_relevant_from_the_rest(indexed):
+    files = {"cat.md": "Cats purr when they are content.", "tax.md": "The tax return is due in April."}
+    results = indexed(files, embedder="intfloat/e5-small-v2", reranker="none").search("why do cats purr")
+    assert [(r.relative, r.scores["rerank"] > 0) for r in results] == [("cat.md", True), ("tax.md", False)]
+
+
+def test_of_two_copies_the_one_that_exists_is_given(indexed):
+    realm = indexed({"boat.md": "The boat is moored at the north quay."})
+    docs = realm.passages("boat.md")[0].path.parent
+    realm.index(docs.rename(docs.with_name("papers")))
+    assert realm.search("where is the boat")[0].path == docs.with_name("papers") / "boat.md"

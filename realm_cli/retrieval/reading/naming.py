@@ -73,7 +73,7 @@ def _words(lookup: Lookup) -> list[_Word]:
         first.named |= together
         second.named |= together
     for word in content:
-        word.called = word.named | catalogue.titled(word.text)
+        word.called = word.named | catalogue.called(word.text)
         word.carded = word.called | catalogue.opening_with(word.text)
         word.held = word.carded | catalogue.holding(word.text)
         if lookup.file_ids is not None:
@@ -141,7 +141,7 @@ def _of_the_same_kind(lookup: Lookup, files: set[int]) -> set[int]:
     kinds = {
         word for label in catalogue.labels(files) for word in _TOKEN.findall(label) if is_document_kind(word)
     }
-    return set().union(*(catalogue.named(kind) | catalogue.titled(kind) for kind in kinds))
+    return set().union(*map(catalogue.called, kinds))
 
 
 def _is_proper_name(lookup: Lookup, naming: list[_Word]) -> bool:

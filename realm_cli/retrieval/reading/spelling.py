@@ -7,19 +7,25 @@ from realm_cli.text.folding import fold
 from realm_cli.text.words import STOP_WORDS, exact_terms, stem
 
 _WORD = re.compile(r"(?<![\w'’@./-])[^\W\d_]{4,30}(?![\w@/-]|['’]t|\.\w)")
+_SHORTEST_NAME = 7
 _SHORTEST_WITH_TWO_SLIPS = 8
 
 
 def corrections(lookup: Lookup) -> dict[str, str]:
     """By the word as it was typed. Identifiers, acronyms and quoted terms are left alone."""
     protected = {word for term in exact_terms(lookup.query) for word in re.findall(r"\w+", term)}
-    typed = [word for word in _WORD.findall(lookup.query) if word not in protected and word[1:].islower()]
+    typed = [word for word in _WORD.findall(lookup.query) if word not in protected and _may_be_a_slip(word)]
     suspects = [word for word in dict.fromkeys(typed) if _is_unknown(lookup, fold(word))]
     return {word: meant for word in suspects if (meant := _likeliest(lookup, word))}
 
 
 def corrected(text: str, corrections: dict[str, str]) -> str:
     return _WORD.sub(lambda word: corrections.get(word[0], word[0]), text)
+
+
+def _may_be_a_slip(word: str) -> bool:
+    """A short name has too many look-alikes: Sudan is no slip for Susan."""
+    return word.islower() or (word.istitle() and len(word) >= _SHORTEST_NAME)
 
 
 def _is_unknown(lookup: Lookup, word: str) -> bool:
