@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -57,6 +58,7 @@ def export_encoder(name: str, role: str, directory: Path) -> None:
             weight_type=QuantType.QInt8,
             per_channel=True,
             reduce_range=True,
+            nodes_to_exclude=_sensitive_nodes(Path(scratch, "full.onnx")) if role == "checker" else [],
             extra_options={"MatMulConstBOnly": True},
         )
         model.tokenizer.backend_tokenizer.save(str(staged / "tokenizer.json"))
@@ -91,6 +93,11 @@ def _write_onnx(model: Any, role: str, target: Path) -> None:
         opset_version=17,
         dynamo=False,
     )
+
+
+def _sensitive_nodes(file: Path) -> list[str]:
+    """Each layer's last product. A few of its inputs are huge, and in eight bits they drown a "not"."""
+    return [node.name for node in onnx.load(file).graph.node if re.search(r"\d/output/dense/MatMul", node.name)]
 
 
 def _details(model: Any, name: str, role: str) -> dict[str, Any]:
