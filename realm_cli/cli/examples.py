@@ -4,6 +4,7 @@ EXAMPLES = {
     "": ["index ./docs", 'ask "who approves boat hire?"', "trace --show-steps"],
     "index": ["index ./docs", "index --watch"],
     "search": ['search "boat hire" -k 10', "search ERR_4012 --type md --explain"],
+    "show": ["show report.pdf --page 12", "show prices.xlsx --json"],
     "ask": [
         'ask "who approves boat hire?"',
         'ask "summarise contract.pdf"',

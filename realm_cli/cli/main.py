@@ -22,6 +22,7 @@ from realm_cli.cli import (
     mcp,
     models,
     search,
+    show,
     status,
     strategies,
     trace,
@@ -42,6 +43,7 @@ app = typer.Typer(
 _COMMANDS: dict[str, Callable[..., None]] = {
     "index": index.index,
     "search": search.search,
+    "show": show.show,
     "ask": ask.ask,
     "chat": chat.chat,
     "trace": trace.trace,

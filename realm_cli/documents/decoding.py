@@ -1,19 +1,51 @@
 """Bytes to text."""
 
+import re
+from contextlib import suppress
+
 import chardet
 
 from realm_cli.documents.errors import UnreadableError
 
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_SAYS_NOTHING = ("us-ascii", "iso-8859-1", "latin1")  # mail programs put these labels on anything
 
-def decode(data: bytes) -> str:
-    """The text in whatever encoding it was saved, with every line ending as a line feed."""
-    uncoloured = data.replace(b"\x1b[", b"[")  # a log's colour codes would make it look binary
-    encoding = chardet.detect(uncoloured, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise UnreadableError("binary data, not text")
-    if "\0" in (text := data.decode(encoding, errors="replace")):
+
+def decode(data: bytes, label: str | None = None) -> str:
+    """The text in whatever encoding it was saved, with line feeds for line endings and no colour codes.
+
+    `label` is the encoding that a mail names.
+    """
+    text = _without_guessing(data, label) if data else ""
+    if text is None:
+        encoding = chardet.detect(data.replace(b"\x1b[", b"["), max_bytes=len(data), prefer_superset=True)[
+            "encoding"
+        ]
+        if encoding is None:
+            raise UnreadableError("binary data, not text")
+        text = data.decode(encoding, errors="replace")
+    if "\0" in text:
         raise UnreadableError("binary data, not text: it holds NUL bytes")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return without_colours(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _without_guessing(data: bytes, label: str | None) -> str | None:
+    if label and label not in _SAYS_NOTHING:
+        with suppress(LookupError, UnicodeError):
+            return data.decode(label).removeprefix("\ufeff")
+    if _CONTROL.search(data) or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return None
+    # Two programs may have written to one file: a stray byte, or lines in UTF-16, must not cost the rest.
+    text = data.replace(b"\0", b"").decode("utf-8-sig", errors="replace")
+    bad = text.count("\ufffd")
+    if bad * 2 <= len(text) - len(text.encode("ascii", "ignore")) - bad and "\x1b$" not in text:
+        return text
+    return data.decode("cp1252", errors="replace") if label in _SAYS_NOTHING[1:] else None
+
+
+def without_colours(text: str) -> str:
+    return _TERMINAL_CODE.sub("", text)
 
 
 def well_formed(text: str) -> str:

@@ -17,6 +17,7 @@ _PERIOD = re.compile(
 )
 _FOOTNOTE_MARK = re.compile(r"\[[^\]]*\]$|\*+$")
 _LONGEST_NAME = 200
+_WIDEST_WITHOUT_A_HEADER = 5
 _ROWS_COMPARED = 30  # a table longer than this is no list of labels, and seldom lacks a header
 
 
@@ -47,7 +48,8 @@ def could_name_columns(row: Row) -> bool:
     )
 
 
-def has_header(rows: Sequence[Row]) -> bool:
+def has_header(rows: Sequence[Row], *, is_typeset: bool = False) -> bool:
+    """A table that is typeset in a document nearly always has one, unless it is labels with their values."""
     first = rows[0]
     names = {column: cell.text for column, cell in first.filled.items()}
     body = [row for row in rows[1 : _ROWS_COMPARED + 1] if row.cells != first.cells]
@@ -57,14 +59,15 @@ def has_header(rows: Sequence[Row]) -> bool:
         return False
     if is_bold(first) and not is_bold(body[0]):
         return True
-    if not could_name_columns(first) or _has_labels_down_the_side(first, body):
-        return False
     below = {column: [row.cells[column].text for row in body if _is_filled(row, column)] for column in names}
     columns = [(name, below[column]) for column, name in names.items() if below[column]]
-    if 0 not in names and any(_is_filled(row, 0) for row in body):
-        return True  # a blank corner
-    if any(not is_number(name) and _mostly(list(map(is_number, cells))) for name, cells in columns):
-        return True
+    over_figures = sum(
+        not is_number(name) and _mostly(list(map(is_number, cells))) for name, cells in columns
+    )
+    if not (over_figures > 2 or could_name_columns(first)) or _has_labels_down_the_side(first, body):
+        return False
+    if over_figures or (0 not in names and any(_is_filled(row, 0) for row in body)):
+        return True  # names over figures, or a blank corner
     if periods := [cells for name, cells in columns if is_number(name)]:
         stand_out = not all(_mostly(list(map(is_period, cells))) for cells in periods)
         return stand_out and (len(periods) > 1 or any(map(is_column_word, names.values())))
@@ -73,9 +76,9 @@ def has_header(rows: Sequence[Row]) -> bool:
         return True
     if any(name in cells for name, cells in columns):
         return False
-    if len(rows) > _ROWS_COMPARED or len(names) == 1:
+    if len(rows) > _ROWS_COMPARED or not 1 < len(names) <= _WIDEST_WITHOUT_A_HEADER:
         return True
-    return len(names) > 2 and any(_stands_out(name, cells) for name, cells in columns)
+    return len(names) > 2 and (is_typeset or any(_stands_out(name, cells) for name, cells in columns))
 
 
 def _has_labels_down_the_side(first: Row, body: Sequence[Row]) -> bool:

@@ -137,7 +137,7 @@ class _Worker:
 
 def _patience(path: Path) -> float:
     try:
-        size = Path(path).stat().st_size / limits.MEGABYTE
+        size = Path(path).stat().st_size
     except OSError:
         size = 0  # the worker meets the same fault, and names it
-    return min(limits.STALL_SECONDS + size * limits.STALL_SECONDS_A_MEGABYTE, limits.MAX_STALL_SECONDS)
+    return limits.patience(size)

@@ -18,6 +18,7 @@ class Block:
     reminder: str = ""  # ends the heading path of passages that begin in the middle of the block
     alone: bool = False  # shares its passage with no other block
     bold: bool = False  # of a cell: a sign that it names a row or column
+    exact: str = ""  # of a cell that shows a rounded figure: all its digits
     rows: list[TableRow] = field(default_factory=list)
     turns_page_at: int | None = None  # the offset from which its text stands on the next page
 
@@ -70,6 +71,12 @@ class Outline:
         """Start a section under headings that were met before."""
         last = self.sections[-1]
         self.sections.append(Section(headings, [], last.page, last.locator, last.verbatim))
+
+    def add_margins(self, lines: Iterable[str]) -> None:
+        """Letterheads and document numbers often stand nowhere else. A bare page number is left out."""
+        self.resume(())
+        self.turn_to(locator="header or footer")
+        self.extend(Block(line) for line in dict.fromkeys(map(str.strip, lines)) if not line.isdigit())
 
     def turn_to(self, *, page: int | None = None, locator: str | None = None) -> None:
         """Start a new page, slide or cell under the same headings."""

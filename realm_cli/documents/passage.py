@@ -23,13 +23,14 @@ class Link:
 class TableHead:
     caption: str  # its title or unit, if the passage's heading does not hold that
     columns: tuple[str, ...]  # a column that the document does not name has ""
+    is_gathered: bool = False  # all rows with this caption are one table, their cells matched by column name
 
 
 @dataclass(frozen=True)
 class TableRow:
     offset: int  # where the row starts in the passage's text
     cells: tuple[str, ...]  # one a column, blank ones too
-    head: TableHead | None = None  # only the first row of a table has it
+    head: TableHead | None = None  # none if it goes on from the row before
 
 
 @dataclass(frozen=True)

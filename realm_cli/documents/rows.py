@@ -1,7 +1,7 @@
 """A row of cells, and its text, which carries the column names: `| Team: Blues | Cups: 1 |`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from realm_cli.documents.blobs import without_base64
 from realm_cli.documents.outline import Block
@@ -13,6 +13,7 @@ class Row:
     number: int
     cells: list[Block]  # one a column; a merged cell is the same object in each column that it spans
     line: int | None = None
+    notes: list[str] = field(default_factory=list)  # what people have pinned to its cells
 
     @classmethod
     def of_values(cls, number: int, values: Sequence[str], line: int | None = None) -> "Row":
@@ -26,6 +27,12 @@ class Row:
             for column, cell in enumerate(self.cells)
             if cell.text and (column == 0 or cell is not self.cells[column - 1])
         }
+
+    @property
+    def groups_columns(self) -> bool:
+        """Whether a cell is merged over some columns, as in a header's upper row. A title is over all."""
+        is_merged = len(self.filled) < sum(bool(cell.text) for cell in self.cells)
+        return is_merged and (len(self.filled) > 1 or 0 not in self.filled)
 
 
 def column_names(header: Sequence[Row]) -> list[str]:
@@ -47,6 +54,7 @@ def render_row(row: Row, names: Sequence[str] = ()) -> Block:
         block.anchors += cell.anchors
         parts.append(f"{label}{cell.text} ")
         length += len(parts[-1])
+    parts += (f"| Note: {note} " for note in row.notes)
     if parts:
         block.text = "".join(parts) + "|"
         block.reminder = parts[0][2:-1]  # the first cell says whose row it is
@@ -56,5 +64,5 @@ def render_row(row: Row, names: Sequence[str] = ()) -> Block:
 def data_row(row: Row, names: Sequence[str], head: TableHead | None = None) -> Block:
     """Its text, with the cells kept beside it. `head` goes with the first row of a table."""
     block = render_row(row, names)
-    block.rows = [TableRow(0, tuple(cell.text for cell in row.cells), head)]
+    block.rows = [TableRow(0, tuple(cell.exact or cell.text for cell in row.cells), head)]
     return block

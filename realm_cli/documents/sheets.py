@@ -1,106 +1,108 @@
 """Find the titles, headers and data of a spreadsheet, where nothing marks which row is which."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from realm_cli.documents.headers import could_name_columns, is_number
+from realm_cli.documents.headers import is_number
 from realm_cli.documents.outline import Block, Outline
-from realm_cli.documents.rows import Row, column_names, render_row
+from realm_cli.documents.passage import TableHead
+from realm_cli.documents.rows import Row, column_names, data_row, render_row
+from realm_cli.documents.sheet_headers import first_table, follows_gap, later_headers
 
-_ROWS_SEARCHED = 20  # for the first header
-_MOST_TITLES = 3  # over a later one
+_MOST_DETAILS_AS_TITLES = 1  # rows such as "Exported on, 3 May"; more are a form, and facts of their own
+_ROWS_COMPARED = 100
 
 
 def add_sheet(outline: Outline, rows: Iterable[Row]) -> None:
     """Each row of data becomes a passage of its own, under the titles that stand above its header."""
-    filled = [row for row in rows if row.filled]
-    start, has_header = _first_table(filled)
+    for part in _side_by_side([row for row in rows if row.filled]):
+        _add_tables(outline, part)
+
+
+def _add_tables(outline: Outline, rows: Sequence[Row]) -> None:
+    start, has_header = first_table(rows)
     headers = {start: 0} if has_header else {}  # the index of each, and of the first title above it
-    headers |= _later_headers(filled, start + 2)
-    if not has_header:
-        _open_titles(outline, filled[:start], 1)
+    headers |= later_headers(rows, start + 2)
     level = 1
+    if not has_header and start:
+        opened = _open_titles(outline, rows[:start], level)
+        level += opened - min(opened, _count_touching(rows[:start], rows[start]))
     names: list[str] = []
+    head: TableHead | None = TableHead("", ())
+    is_apart = False
     titles = {index for header, first in headers.items() for index in range(first, header)}
-    for index, row in enumerate(filled[start:], start):
+    for index, row in enumerate(rows[start:], start):
         if index in headers:
-            above = filled[headers[index] : index]
-            header = [row]
-            if above and (groups := _groups(above[-1], row)):
-                above, header = above[:-1], [groups, row]
-            _open_titles(outline, above, level)
+            above, header = _with_groups(rows[headers[index] : index], row)
+            opened = _open_titles(outline, above, level)
             if index == start:  # later tables keep the sheet's titles, and replace only the table's own
-                level += len(above) - _count_touching(above, header[0])
+                level += opened - min(opened, _count_touching(above, header[0]))
             names = column_names(header)
-            if index + 1 == len(filled):
-                outline.add(render_row(row))
+            head, is_apart = TableHead("", tuple(names)), False
+            if index + 1 == len(rows) or any(one.notes for one in header):
+                outline.extend(map(render_row, header))
         elif index not in titles:
-            is_note = len(row.filled) == 1 < len(names) and row.number > filled[index - 1].number + 1
-            outline.add(replace(render_row(row, () if is_note else names), alone=True))
+            is_apart = _is_remark(rows, index, len(names), is_apart)
+            block = render_row(row) if is_apart else data_row(row, names, head)
+            head = head if is_apart else None
+            outline.add(replace(block, alone=True))
 
 
-def _first_table(rows: Sequence[Row]) -> tuple[int, bool]:
-    """Where it starts, and whether it starts with a header."""
-    width = max((len(row.filled) for row in rows[: _ROWS_SEARCHED * 2]), default=0)
-    for index, row in enumerate(rows[:_ROWS_SEARCHED]):
-        if len(row.filled) == 1 < width and not _has_blank_corner(rows[index : index + 2]):
-            continue
-        if not _is_above_header(rows[index : index + _ROWS_SEARCHED]):
-            return index, could_name_columns(row) or _has_blank_corner(rows[index : index + 2])
-    return 0, bool(rows) and could_name_columns(rows[0])
-
-
-def _has_blank_corner(rows: Sequence[Row]) -> bool:
-    """Whether the first row fills every column of the second but the one that names the rows."""
-    if len(rows) < 2 or rows[1].filled.keys() - rows[0].filled.keys() != {min(rows[1].filled)}:
-        return False
-    return len(rows[1].filled) > 1 and (
-        could_name_columns(rows[0]) or min(rows[0].filled) == 1 < len(rows[0].filled)
+def _is_remark(rows: Sequence[Row], index: int, width: int, follows_one: bool) -> bool:
+    """Below a wider table, a lone sentence or "Total due, 9" does not belong to the columns above it."""
+    cells = rows[index].filled
+    first, label = next(iter(cells.items()))
+    is_pair = list(cells) == [first, first + 1] and width > 2 and not is_number(label.text)
+    above = rows[index - 1].filled.get(first)
+    is_among_figures = is_pair and first > 0 and above is not None and is_number(above.text)
+    return (is_pair or len(cells) == 1 < width) and (
+        follows_one or is_among_figures or follows_gap(rows, index)
     )
 
 
-def _is_above_header(rows: Sequence[Row]) -> bool:
-    """Whether the first row, such as "Exported on, 3 May", is outdone by a fuller header below it."""
-    row = rows[0]
-    wider = next((at for at, other in enumerate(rows) if len(other.filled) > len(row.filled)), None)
-    if wider is None or not could_name_columns(rows[wider]) or _has_blank_corner(rows[:2]):
+def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
+    """Cut at a blank column, if a table with its own labels and length begins after it."""
+    used = sorted(
+        {column for row in rows[:_ROWS_COMPARED] for column, cell in enumerate(row.cells) if cell.text}
+    )
+    for before, after in pairwise(used):
+        if after > before + 1 and used[0] < before and after < used[-1]:
+            left = [part for row in rows if (part := replace(row, cells=row.cells[:after])).filled]
+            right = [part for row in rows if (part := replace(row, cells=row.cells[after:], notes=[])).filled]
+            if _are_two_tables(left, right):
+                yield left
+                yield from _side_by_side(right)
+                return
+    yield rows
+
+
+def _are_two_tables(left: Sequence[Row], right: Sequence[Row]) -> bool:
+    full = [[row for row in side if len(row.filled) > 1] for side in (left, right)]
+    if min(map(len, full)) < 2 or any(
+        is_number(row.cells[0].text) or not row.cells[0].text for row in full[1][1:]
+    ):
         return False
-    header, below = rows[wider], rows[wider + 1 : wider + 2]
+    corners = [next(iter(side[0].filled.values())).text for side in full]
+    are_unbroken = all(b.number == a.number + 1 for a, b in pairwise(full[1]))
     return (
-        not could_name_columns(row)
-        or len(row.filled) * 2 <= len(header.filled)
-        or header.number > rows[wider - 1].number + 1
-        or any(_columns_turning_to_numbers(header, data) for data in below)
+        corners[0] == corners[1] or (are_unbroken and len(full[0]) != len(full[1])) or _are_both_named(*full)
     )
 
 
-def _later_headers(rows: Sequence[Row], start: int) -> dict[int, int]:
-    """Further tables below the first. An empty row alone is no proof of one: data has those too."""
-    headers = {}
-    for index in range(start, len(rows) - 1):
-        row = rows[index]
-        if not could_name_columns(row) or len({cell.text for cell in row.filled.values()}) < len(row.filled):
-            continue
-        first = index
-        while first > max(start, index - _MOST_TITLES) and not _follows_gap(rows, first):
-            first -= 1
-        titles = rows[first:index]
-        if not _follows_gap(rows, first) or any(len(title.filled) >= len(row.filled) for title in titles):
-            continue
-        is_set_apart = bool(titles) or not row.filled.keys() <= set(range(len(rows[first - 1].cells)))
-        if len(row.filled) > 1 and _columns_turning_to_numbers(row, rows[index + 1]) >= 2 - is_set_apart:
-            headers[index] = first
-    return headers
+def _are_both_named(left: Sequence[Row], right: Sequence[Row]) -> bool:
+    """Whether each is labels with figures beside them."""
+    return all(is_number(list(side[-1].filled.values())[-1].text) for side in (left, right))
 
 
-def _follows_gap(rows: Sequence[Row], index: int) -> bool:
-    return rows[index].number > rows[index - 1].number + 1
-
-
-def _columns_turning_to_numbers(header: Row, data: Row) -> int:
-    names = {column for column, cell in header.filled.items() if any(map(str.isalpha, cell.text))}
-    return sum(is_number(cell.text) for column, cell in data.filled.items() if column in names)
+def _with_groups(above: Sequence[Row], row: Row) -> tuple[Sequence[Row], list[Row]]:
+    """The titles, and the rows of the header: those that group its columns, and itself."""
+    header = [row]
+    while above and above[-1].number + 1 == header[0].number and above[-1].groups_columns:
+        above, header = above[:-1], [above[-1], *header]
+    if len(header) == 1 and above and (groups := _groups(above[-1], row)):
+        return above[:-1], [groups, row]
+    return above, header
 
 
 def _groups(row: Row, header: Row) -> Row | None:
@@ -125,7 +127,15 @@ def _count_touching(titles: Sequence[Row], header: Row) -> int:
     return sum(title.number + distance == header.number for distance, title in enumerate(reversed(titles), 1))
 
 
-def _open_titles(outline: Outline, titles: Sequence[Row], first_level: int) -> None:
+def _open_titles(outline: Outline, rows: Sequence[Row], first_level: int) -> int:
+    """Returns how many became headings."""
+    is_form = sum(len(row.filled) > 1 for row in rows) > _MOST_DETAILS_AS_TITLES
     outline.open(first_level, "")
-    for level, row in enumerate(titles, first_level):
-        outline.open(level, " ".join(cell.text for cell in row.filled.values()), render_row(row))
+    level = first_level
+    for row in rows:
+        if (is_form and len(row.filled) > 1) or row.notes:
+            outline.add(render_row(row))
+        else:
+            outline.open(level, " ".join(cell.text for cell in row.filled.values()), render_row(row))
+            level += 1
+    return level - first_level

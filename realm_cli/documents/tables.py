@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from realm_cli.documents.headers import has_header
 from realm_cli.documents.outline import Block
-from realm_cli.documents.passage import HEADING_SEPARATOR, Passage, Place, TableHead
+from realm_cli.documents.passage import HEADING_SEPARATOR, Passage, Place, TableHead, TableRow
 from realm_cli.documents.rows import Row, column_names, data_row, render_row
+
+_MOST_GATHERED_COLUMNS = 1000  # records that use ids as keys would give a column to each
 
 
 @dataclass
@@ -19,19 +21,32 @@ class Table:
 
 def tables_in(passages: Iterable[Passage]) -> list[Table]:
     """The tables of a file, from all its passages in their order."""
-    tables: list[Table] = []
+    tables: dict[object, Table] = {}
+    head, table = TableHead("", ()), None
     for passage in passages:
         for row in passage.rows:
-            if row.head:
-                title = HEADING_SEPARATOR.join(filter(None, (passage.heading, row.head.caption)))
-                tables.append(Table(title, list(row.head.columns)))
-            tables[-1].rows.append(list(row.cells))
-            tables[-1].places.append(passage.place_at(row.offset))
-    for table in tables:
+            if row.head or table is None:
+                head = row.head or head
+                key = head.caption if head.is_gathered else len(tables)
+                title = filter(None, ("" if head.is_gathered else passage.heading, head.caption))
+                table = tables.setdefault(key, Table(HEADING_SEPARATOR.join(title), list(head.columns)))
+            table.rows.append(_by_name(table, head, row) if head.is_gathered else list(row.cells))
+            table.places.append(passage.place_at(row.offset))
+    for table in tables.values():
         width = max(map(len, (table.columns, *table.rows)))
         for cells in (table.columns, *table.rows):
             cells += [""] * (width - len(cells))
-    return tables
+    return list(tables.values())
+
+
+def _by_name(table: Table, head: TableHead, row: TableRow) -> list[str]:
+    """Its cells in the order of the table's columns, which gain the names that are new."""
+    cells = dict(zip(head.columns, row.cells, strict=True))
+    known = [cells.pop(name, "") for name in table.columns]
+    if len(table.columns) >= _MOST_GATHERED_COLUMNS:
+        return known
+    table.columns += cells
+    return known + list(cells.values())
 
 
 def render_table(rows: Sequence[Row], header_rows: int | None = None) -> Iterator[Block]:
@@ -60,8 +75,11 @@ def render_table(rows: Sequence[Row], header_rows: int | None = None) -> Iterato
 
 def _count_header_rows(rows: Sequence[Row]) -> int:
     """A name merged over several columns has their own names in the row below."""
-    is_grouped = len(rows) > 2 and len(rows[0].filled) < sum(bool(cell.text) for cell in rows[0].cells)
-    return 2 if is_grouped and has_header(rows[1:]) else int(has_header(rows))
+    return (
+        2
+        if len(rows) > 2 and rows[0].groups_columns and has_header(rows[1:], is_typeset=True)
+        else int(has_header(rows, is_typeset=True))
+    )
 
 
 def _has_blank_corner(row: Row, width: int) -> bool:

@@ -6,6 +6,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Sequence
+from dataclasses import astuple
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -145,7 +146,7 @@ def decode_passage(heading: str, text: str, details: str) -> Passage:
         tuple(Link(*link) for link in links),
         tuple(anchors),
         tuple(
-            TableRow(at, tuple(cells), head and TableHead(head[0], tuple(head[1])))
+            TableRow(at, tuple(cells), head and TableHead(head[0], tuple(head[1]), *head[2:]))
             for at, cells, head in rows
         ),
     )
@@ -154,9 +155,7 @@ def decode_passage(heading: str, text: str, details: str) -> Passage:
 def _encode_details(passage: Passage) -> str:
     places = [(offset, place.line, place.page, place.locator) for offset, place in passage.places]
     links = [(link.offset, link.text, link.target) for link in passage.links]
-    rows = [
-        (row.offset, row.cells, row.head and (row.head.caption, row.head.columns)) for row in passage.rows
-    ]
+    rows = [(row.offset, row.cells, row.head and astuple(row.head)) for row in passage.rows]
     details = [places, passage.verbatim, links, passage.anchors, *rows]
     return storable(json.dumps(details, ensure_ascii=False, separators=(",", ":")))
 

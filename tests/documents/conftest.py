@@ -14,11 +14,11 @@ def count_words(text):
 def read(tmp_path):
     """Read a file, first writing it if its content is given. A token is a word."""
 
-    def read(name, content=None, max_tokens=254):
+    def read(name, content=None, max_tokens=254, **callbacks):
         path = tmp_path / name
         if content is not None:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_passages(path, count_words, max_tokens)
+        return read_passages(path, count_words, max_tokens, **callbacks)
 
     return read
 

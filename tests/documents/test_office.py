@@ -66,7 +66,7 @@ def test_odt(read, refusal):
     <t:p>One<t:note><t:note-citation>1</t:note-citation><t:note-body><t:p>Aside.</t:p></t:note-body></t:note
     ><t:s/>two.<annotation><t:p>Remark</t:p></annotation></t:p></text></body></document>"""
     members = {"META-INF/manifest.xml": "<manifest/>", "content.xml": content}
-    assert outline(read("a.odt", zipped(members))) == [("Plan", "One two.\n\nAside.")]
+    assert outline(read("a.odt", zipped(members))) == [("Plan", "One[1] two.\n\n[1] Aside.")]
     locked = members | {"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"}
     assert "password" in refusal("a.odt", zipped(locked)).reason
 

@@ -21,11 +21,11 @@ NOISE = random.Random(0).randbytes(4000)
         ("noise.txt", NOISE, "binary data"),
         ("program", b"\x7fELF\2\1\1" + b"\0" * 99, "binary data"),
         ("photo.JPG", NOISE, "a picture"),
-        ("old.doc", NOISE, "save it as DOCX"),
+        ("old.pages", NOISE, "save it as DOCX"),
         ("locked.xlsx", b"\xd0\xcf\x11\xe0" + NOISE, "password-protected"),
         *(
             (f"cut.{suffix}", b"not what it says", "damaged")
-            for suffix in ("pdf", "docx", "pptx", "xlsx", "odt", "epub", "rtf", "ipynb")
+            for suffix in ("pdf", "docx", "pptx", "xlsx", "odt", "epub", "rtf", "ipynb", "ods", "odp", "msg")
         ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -51,7 +51,7 @@ def test_a_file_past_the_limit_is_refused(refusal, tmp_path):
     assert refusal("a.log").reason == "too large: 101 MB, and the limit for text is 100 MB"
 
 
-@pytest.mark.parametrize("suffix", ["docx", "pptx", "xlsx", "odt", "epub"])
+@pytest.mark.parametrize("suffix", ["docx", "pptx", "xlsx", "odt", "ods", "odp", "epub"])
 def test_an_archive_that_unpacks_past_the_limit_is_refused(refusal, tmp_path, monkeypatch, suffix):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MEGABYTE)
     with ZipFile(tmp_path / f"a.{suffix}", "w", ZIP_DEFLATED) as archive:
@@ -65,8 +65,6 @@ def test_source_code_in_any_encoding(read, encoding):
     assert read("Tiltfile", code.replace("\n", "\r\n").encode(encoding))[0].text == code
 
 
-@pytest.mark.parametrize(
-    "text", ["a → b", "café", "\x1b[31mERROR\x1b[0m disk full\n", "x " * 200_000 + "é"], ids=len
-)
+@pytest.mark.parametrize("text", ["a → b", "café", "x " * 200_000 + "é"], ids=len)
 def test_valid_utf_8_is_read_as_it_is(text):
     assert decode(text.encode()) == text

@@ -1,5 +1,6 @@
 """Open the formats that are zip archives, within the limits."""
 
+import posixpath
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -7,15 +8,15 @@ from lxml import etree
 
 from realm_cli.documents import limits
 from realm_cli.documents.errors import PASSWORD_REASON, UnreadableError
+from realm_cli.documents.kinds import COMPOUND_FILE
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office's old container, which it still uses for encrypted files
 _MARKUP_SUFFIXES = (".xml", ".rels", ".html", ".htm", ".xhtml", ".opf")
 
 
 def check_archive(path: Path) -> None:
     """Sizes come from the archive's directory. It cannot understate them: zipfile reads no further."""
     with path.open("rb") as file:
-        if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
+        if file.read(len(COMPOUND_FILE)) == COMPOUND_FILE:
             raise UnreadableError(
                 "password-protected, or in Office's format from before 2007; save a plain copy"
             )
@@ -39,3 +40,15 @@ def open_archive(path: Path) -> ZipFile:
 def parse_member(archive: ZipFile, name: str) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     return etree.fromstring(archive.read(name), parser)
+
+
+def related_parts(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """What a part of an Office file refers to, by id: the kind, such as "styles", and the member's name."""
+    folder, name = posixpath.split(part)
+    listing, members = posixpath.join(folder, "_rels", f"{name}.rels"), set(archive.namelist())
+    related = {}
+    for entry in parse_member(archive, listing) if listing in members else ():
+        target = posixpath.normpath(posixpath.join("/", folder, entry.get("Target", ""))).lstrip("/")
+        if target in members:
+            related[entry.get("Id")] = (entry.get("Type", "").rpartition("/")[2], target)
+    return related

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from realm_cli.documents.decoding import decode
+from realm_cli.documents.headers import has_header
 from realm_cli.documents.limits import MAX_TEXT_BYTES
 from realm_cli.documents.outline import Outline, Section
 from realm_cli.documents.rows import Row
@@ -16,6 +17,7 @@ from realm_cli.documents.sheets import add_sheet
 
 _SEPARATORS = "\t;,|"  # on a tie, the one that is least likely to stand inside a value
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's first line
+_BARE_COMMA = re.compile(r",(?! )")
 _ROWS_SAMPLED = 100
 
 
@@ -26,9 +28,19 @@ def read(path: Path) -> list[Section]:
         text, separator, first_line = text[declared.end() :], declared[1], 2
     else:
         separator, first_line = max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate)), 1
+        separator = "\0" if separator == "," and _is_one_column(text) else separator
     outline = Outline(locator="")
     add_sheet(outline, _rows(text, separator, first_line))
     return outline.sections
+
+
+def _is_one_column(text: str) -> bool:
+    """Whether it reads "Name" over "Smith, John": one name, and commas that belong to the values."""
+    lines = text.split("\n", _ROWS_SAMPLED)[:_ROWS_SAMPLED]
+    if "," in lines[0] or any(_BARE_COMMA.search(line) for line in lines):
+        return False
+    rows = [row for row in islice(_rows(text, ","), 1, _ROWS_SAMPLED) if len(row.filled) > 1]
+    return len(rows) < 2 or not has_header(rows)  # or else the first line is a title
 
 
 def _regularity(text: str, separator: str) -> int:

@@ -8,9 +8,11 @@ from lxml import etree
 from realm_cli.documents.decoding import decode
 from realm_cli.documents.errors import UnreadableError
 from realm_cli.documents.formats.html_clutter import remove_clutter
+from realm_cli.documents.formats.html_shown import write_out_looks
 from realm_cli.documents.formats.html_tables import holds_data, table_blocks
 from realm_cli.documents.formats.html_text import BLOCK_TAGS, HEADING_TAGS, Element, RunningText, one_line
 from realm_cli.documents.links import slug
+from realm_cli.documents.numbering import numeral
 from realm_cli.documents.outline import Block, Heading, Outline, Section
 
 TITLE_LEVEL = 0
@@ -19,16 +21,22 @@ _SHORTEST_DEFINITION = 30  # characters; "Author: Ada" is a line of text, not a 
 _MOST_SYNONYMS = 6
 _BOX_CLASS = re.compile(r"\b(?:note|tip|warning|caution|important|admonition|callout|alert)\b")
 _TITLE_SEPARATOR = re.compile(r" [|–—·•»:-]+ ")
+_LIST_STYLES = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
+_LIST_STYLE = re.compile("|".join(_LIST_STYLES))
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 def read(path: Path) -> list[Section]:
+    return page_sections(decode(path.read_bytes()), numbered=True)
+
+
+def page_sections(markup: str, *, numbered: bool) -> list[Section]:
     outline = Outline()
-    page = parse_html(decode(path.read_bytes()))
+    page = parse_html(markup)
     if (title := page.find("head/title")) is not None:
-        source = one_line(title, numbered=True)
+        source = one_line(title, numbered)
         outline.open(TITLE_LEVEL, source.text, source)
-    add_html(outline, page, numbered=True)
+    add_html(outline, page, numbered=numbered)
     return outline.sections
 
 
@@ -45,7 +53,16 @@ def parse_html(markup: str) -> Element:
 def add_html(outline: Outline, page: Element, *, numbered: bool = False) -> None:
     """`numbered` says that the markup's lines are those of the user's file."""
     remove_clutter(page)
+    write_out_looks(page)
     _PageReader(outline, numbered).read(page)
+
+
+def html_blocks(element: Element) -> list[Block]:
+    """Its text, with headings as plain lines."""
+    for heading in element.iter(*HEADING_TAGS):
+        heading.tag = "p"
+    add_html(outline := Outline(), element)
+    return [block for section in outline.sections for block in section.blocks]
 
 
 class _PageReader:
@@ -92,7 +109,7 @@ class _PageReader:
 
     def _enter(self, element: Element) -> None:
         if element.tag == "li":
-            self.text.bullet = self._bullet(element.getparent())
+            self.text.bullet = self._bullet(element)
         elif element.tag == "dd" and self.terms:
             if len(" ".join("".join(element.itertext()).split())) >= _SHORTEST_DEFINITION:
                 self._open_definition(element)
@@ -133,13 +150,20 @@ class _PageReader:
             block.anchors += self.text.take_anchors()
         return block
 
-    def _bullet(self, parent: Element) -> str:
+    def _bullet(self, item: Element) -> str:
+        parent = item.getparent()
         if parent.tag != "ol":
             return "- "
-        start = parent.get("start", "")
-        number = self.item_numbers.get(parent, int(start) if start.isdecimal() else 1)
-        self.item_numbers[parent] = number + 1
-        return f"{number}. "
+        step = 1 if parent.get("reversed") is None else -1
+        if parent not in self.item_numbers:
+            self.item_numbers[parent] = _whole(
+                parent.get("start"), 1 if step > 0 else len(parent.findall("li"))
+            )
+        number = _whole(item.get("value"), self.item_numbers[parent])
+        self.item_numbers[parent] = number + step
+        named = _LIST_STYLE.search(parent.get("style", ""))
+        style = _LIST_STYLES[named[0]] if named else parent.get("type", "1")
+        return f"{numeral(number, style[:1] or '1')}. "
 
     def _open_heading(self, level: int, source: Block) -> None:
         if not source.text:
@@ -166,6 +190,10 @@ class _PageReader:
         anchors = [anchor for term in terms for anchor in term.anchors]
         text = ", ".join(term.text for term in terms if term.text)
         return Block(text, terms[0].lines[:1], anchors=anchors)
+
+
+def _whole(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() else default
 
 
 def _is_box_title(heading: Element) -> bool:

@@ -7,9 +7,7 @@ import re
 
 from realm_cli.documents.formats.html_text import BLOCK_TAGS, Element
 
-_TAGS = frozenset(
-    "script style noscript template nav svg iframe select button title rt rp annotation".split()
-)
+_TAGS = frozenset("script style noscript template nav svg iframe button title rt rp annotation".split())
 _ROLES = frozenset({"navigation", "search", "menu", "menubar", "doc-toc", "doc-index"})
 _NAVIGATION_NAME = re.compile(
     r"(?:^|[\s_-])(?:nav(?:bar|header|footer|links|box|igation)?|(?:top|side|sub)nav|toc|toctree|index|"

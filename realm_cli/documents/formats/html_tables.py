@@ -53,6 +53,7 @@ def _rows(elements: list[Element], numbered: bool) -> Iterator[Row]:
         column = 0
         for cell_element in _cell_elements(element):
             cell = one_line(cell_element)
+            cell.bold = _is_bold(cell_element)
             for _ in range(min(_span(cell_element, "colspan"), _WIDEST_SPAN)):
                 while column in cells:
                     column += 1
@@ -62,6 +63,14 @@ def _rows(elements: list[Element], numbered: bool) -> Iterator[Row]:
         if (anchor := element.get("id")) and (first := next((cell for cell in ordered if cell.text), None)):
             first.anchors.append(anchor)
         yield Row(number, ordered, element.sourceline if numbered else None)
+
+
+def _is_bold(element: Element) -> bool:
+    if element.tag in ("b", "strong", "th") or "bold" in element.get("style", ""):
+        return True
+    loose = "".join(filter(None, (element.text, *(child.tail for child in element))))
+    worded = [child for child in element if "".join(child.itertext()).strip()]
+    return not loose.strip() and bool(worded) and all(map(_is_bold, worded))
 
 
 def _span(cell: Element, attribute: str) -> int:

@@ -125,3 +125,9 @@ def one_line(element: Element, numbered: bool = False) -> Block:
         elif inner is not element:
             text.write(inner.tail)
     return text.take()
+
+
+def add_element(parent: Element, tag: str, text: str = "") -> Element:
+    element = etree.SubElement(parent, tag)
+    element.text = text or None
+    return element

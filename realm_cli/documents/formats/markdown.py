@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -11,19 +12,28 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
 from realm_cli.documents.decoding import decode
+from realm_cli.documents.formats.html import html_blocks, parse_html
 from realm_cli.documents.links import is_local, slug
 from realm_cli.documents.outline import Block, Outline, Section
-from realm_cli.documents.passage import Link
+from realm_cli.documents.passage import Link, TableHead, TableRow
 from realm_cli.documents.source_lines import SourceLines
 
 _BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 _INLINE_PARSER = MarkdownIt("commonmark")
+_CELL_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?=[\w\"' -]+:|#.*\n[\w-]+:)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 _TITLE = re.compile(r"""^title:[ \t]*["']?([^\s>|].*?)["']?[ \t]*$""", re.MULTILINE | re.IGNORECASE)
 _NOT_CONTENT = re.compile(r"\s*<(?:script|style)\b", re.IGNORECASE)
+_COMMENT = re.compile(
+    r"(?P<code>`[^`\n]+`)|<!--(?:.(?!<!--))*?-->|^\[(?://|comment)\]: *(?:#|<>)[^\n]*",
+    re.DOTALL | re.MULTILINE,
+)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_OUTER_BORDERS = re.compile(r"^\||(?<!\\)\|\s*$")
+_INLINE_MARKUP = re.compile(r"[*_`~\[<&\\]")
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}$")
 _HTML_ID = re.compile(r"""<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)["']""")
 _LINK = re.compile(
@@ -55,17 +65,47 @@ def add_markdown(outline: Outline, text: str) -> None:
         block = source.block(start, end)
         index = starts.get(start)
         kind = "" if index is None else tokens[index].type
+        if kind not in ("fence", "code_block"):
+            block.text = _without_comments(block.text)
         if index is not None and kind == "heading_open":
-            _open_heading(outline, int(tokens[index].tag[1]), tokens[index + 1].content, block)
+            _open_heading(
+                outline, int(tokens[index].tag[1]), _without_comments(tokens[index + 1].content), block
+            )
         elif kind == "html_block" and _NOT_CONTENT.match(block.text):
             outline.resume(outline.headings)
         else:
             if kind == "table_open":
                 block.reminder = " ".join(source.lines[start].strip("|> \t\n").split())
+                block.rows = list(_table_rows(block.text))
+            elif kind == "html_block" and "<table" in block.text.lower():
+                shown = html_blocks(parse_html(block.text))
+                block.rows = [replace(row, offset=block.text.index("<")) for one in shown for row in one.rows]
             if kind not in ("fence", "code_block"):
                 block.links = list(_links(block.text, found.get("references", {})))
                 block.anchors = _HTML_ID.findall(block.text)
             outline.add(block)
+
+
+def _without_comments(text: str) -> str:
+    """Their line breaks stay, so that lines can still be counted."""
+    return _COMMENT.sub(lambda found: found["code"] or "\n" * found[0].count("\n"), text)
+
+
+def _table_rows(table: str) -> Iterator[TableRow]:
+    lines = list(re.finditer(r"\S.*", table))
+    cells = [
+        tuple(map(_cell_text, _CELL_BORDER.split(_OUTER_BORDERS.sub("", line[0].lstrip("> ")))))
+        for line in lines
+    ]
+    for index in range(2, len(lines)):  # after the header and the dashes below it
+        yield TableRow(lines[index].start(), cells[index], TableHead("", cells[0]) if index == 2 else None)
+
+
+def _cell_text(markup: str) -> str:
+    """As it is shown: a total in bold is still a number."""
+    if not _INLINE_MARKUP.search(markup):
+        return markup.strip()
+    return " ".join(block.text for block in html_blocks(parse_html(_CELL_PARSER.renderInline(markup))))
 
 
 def _block_starts(tokens: list[Token]) -> dict[int, int | None]:

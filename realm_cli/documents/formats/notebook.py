@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from realm_cli.documents.decoding import decode, well_formed
+from realm_cli.documents.decoding import decode, well_formed, without_colours
 from realm_cli.documents.errors import UnreadableError
 from realm_cli.documents.formats.markdown import add_markdown
 from realm_cli.documents.outline import Block, Outline, Section
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _REDRAWN = re.compile(r"^.*\r(?!\n|\Z)", re.MULTILINE)  # the earlier states of a progress bar
 _OBJECT = re.compile(r"<[^\n]*>")  # "<Figure size 640x480>" stands in for a picture
 
@@ -46,5 +45,5 @@ def _outputs(cell: dict[str, Any]) -> Iterator[str]:
 
 
 def _text(lines: str | list[str]) -> str:
-    text = _REDRAWN.sub("", _COLOUR.sub("", "".join(lines)))
+    text = _REDRAWN.sub("", without_colours("".join(lines)))
     return well_formed(text.replace("\r", ""))

@@ -1,87 +1,127 @@
 """PowerPoint: each slide under its title, with its tables, charts and speaker's notes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
 from pptx import Presentation
 from pptx.oxml import parse_xml
 from pptx.shapes.group import GroupShape
 
 from realm_cli.documents.formats.archive import check_archive
+from realm_cli.documents.formats.charts import chart_rows, chart_title, diagram_texts
+from realm_cli.documents.formats.equations import equation_text
+from realm_cli.documents.formats.html_text import Element
+from realm_cli.documents.formats.slides import Shape, in_reading_order
+from realm_cli.documents.numbering import ListCounter, ListLevel
 from realm_cli.documents.outline import Block, Outline, Section
+from realm_cli.documents.raised import lowered, raised
 from realm_cli.documents.rows import Row
 from realm_cli.documents.tables import render_table
 
 _DIAGRAM_DATA = "/diagramData"
+_NUMBER_STYLES = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
+_NUMBER_ENDINGS = {"ParenBoth": "(%{})", "ParenR": "%{})", "Plain": "%{}"}
 
 
 def read(path: Path) -> list[Section]:
     check_archive(path)
     outline = Outline()
     for number, slide in enumerate(Presentation(str(path)).slides, 1):
+        _take_newer_forms(slide.element)
         title = slide.shapes.title
         outline.resume(())
         outline.turn_to(locator=f"slide {number}")
-        outline.open(1, title.text_frame.text if title is not None else "")
-        outline.extend(_shape_blocks(shape for shape in slide.shapes if shape != title))
-        outline.extend(_diagram_blocks(slide))
-        if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame):
-            outline.extend(Block(block.text, locator="notes") for block in _paragraphs(notes))
+        outline.open(1, _all_text(title.element) if title is not None else "")
+        outline.extend(_blocks(shape for shape in slide.shapes if shape != title))
+        for relation in slide.part.rels.values():
+            if relation.reltype.endswith(_DIAGRAM_DATA):
+                outline.extend(map(Block, diagram_texts(parse_xml(relation.target_part.blob))))
+        if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder):
+            outline.extend(Block(text, locator="notes") for text in _paragraphs(notes.element))
     return outline.sections
 
 
-def _shape_blocks(shapes: Iterable[Any]) -> Iterator[Block]:
+def _take_newer_forms(slide: Element) -> None:
+    """A shape with an equation is stored beside a picture of it, and python-pptx sees neither."""
+    for alternatives in slide.findall(".//{*}spTree/{*}AlternateContent"):
+        for shape in alternatives.findall("{*}Choice/{*}sp"):
+            alternatives.addprevious(shape)
+
+
+def _blocks(shapes: Iterable[Any]) -> Iterator[Block]:
+    placed = []
     for shape in shapes:
-        if isinstance(shape, GroupShape):
-            yield from _shape_blocks(shape.shapes)
-        elif shape.has_text_frame:
-            yield from _paragraphs(shape.text_frame)
-        elif getattr(shape, "has_table", False):
-            yield from render_table(list(_table_rows(shape.table)))
-        elif getattr(shape, "has_chart", False):
-            yield from _chart_blocks(shape.chart)
+        left, top, width, height = (
+            length or 0 for length in (shape.left, shape.top, shape.width, shape.height)
+        )
+        placed.append(Shape((left, left + width), (top, top + height), list(_shape_blocks(shape))))
+    return in_reading_order(placed)
 
 
-def _paragraphs(frame: Any) -> Iterator[Block]:
-    return (Block(" ".join(paragraph.text.split())) for paragraph in frame.paragraphs)
+def _shape_blocks(shape: Any) -> Iterator[Block]:
+    if isinstance(shape, GroupShape):
+        yield from _blocks(shape.shapes)
+    elif shape.has_text_frame and shape.element.find(".//{*}ph[@type='sldNum']") is None:
+        yield from map(Block, _paragraphs(shape.element))
+    elif getattr(shape, "has_table", False):
+        yield from render_table(list(_table_rows(shape.table)))
+    elif getattr(shape, "has_chart", False):
+        # From the chart's XML, because python-pptx raises on the kinds of chart that it cannot draw.
+        yield Block(chart_title(shape.chart.element), locator="chart")
+        rows = [Row.of_values(0, values) for values in chart_rows(shape.chart.element)]
+        for block in render_table(rows, header_rows=1):
+            block.locator = "chart"
+            yield block
+
+
+def _all_text(owner: Element) -> str:
+    return " ".join(_paragraphs(owner))
+
+
+def _paragraphs(owner: Element) -> Iterator[str]:
+    counter = ListCounter()
+    levels: dict[int, ListLevel] = {}
+    for paragraph in owner.iter("{*}p"):
+        if not (text := _line(paragraph)):
+            continue
+        settings = paragraph.find("{*}pPr")
+        depth = 0 if settings is None else int(settings.get("lvl", 0))
+        if (number := paragraph.find("{*}pPr/{*}buAutoNum")) is not None:
+            style, ending = re.split("(?=Paren|Plain|Period|$)", number.get("type", "arabic"))[:2]
+            template = _NUMBER_ENDINGS.get(ending, "%{}.").format(depth + 1)
+            level = ListLevel(_NUMBER_STYLES.get(style, "1"), template, int(number.get("startAt", 1)))
+            restart = level.start if levels.get(depth) != level else None
+            levels[depth] = level
+            text = f"{counter.label(levels, depth, restart)} {text}"
+        else:
+            levels.pop(depth, None)  # an item without a number ends the count
+        yield text
+
+
+def _line(paragraph: Element) -> str:
+    text = ""
+    for run in paragraph.iterchildren(etree.Element):
+        looks = dict(found.attrib) if (found := run.find("{*}rPr")) is not None else {}
+        words, shift = run.findtext("{*}t", ""), float(looks.get("baseline", "0").rstrip("%"))
+        if (equation := run.find(".//{*}oMath")) is not None:
+            text += equation_text(equation)
+        elif etree.QName(run).localname == "br":
+            text += " "
+        elif looks.get("strike", "noStrike") == "noStrike":
+            text += raised(text, words) if shift > 0 else lowered(text, words) if shift else words
+    return " ".join(text.split())
 
 
 def _table_rows(table: Any) -> Iterator[Row]:
     merged: dict[tuple[int, int], Block] = {}
     for top, cells in enumerate(row.cells for row in table.rows):
-        row = Row.of_values(top + 1, [cell.text for cell in cells])
+        row = Row.of_values(top + 1, [_all_text(cell._tc) for cell in cells])
         for left, cell in enumerate(cells):
             if cell.is_merge_origin:
                 rows, columns = range(top, top + cell.span_height), range(left, left + cell.span_width)
                 merged |= {(y, x): row.cells[left] for y in rows for x in columns}
             row.cells[left] = merged.get((top, left), row.cells[left])
         yield row
-
-
-def _chart_blocks(chart: Any) -> Iterator[Block]:
-    """From the chart's XML, because python-pptx raises on the kinds of chart that it cannot draw."""
-    yield Block(" ".join(text.text or "" for text in chart.element.iterfind("{*}chart/{*}title//{*}t")))
-    series = list(chart.element.iter("{*}ser"))
-    columns = [_points(series[0], "cat"), *(_points(one, "val") for one in series)] if series else []
-    header = Row.of_values(1, ["", *(one.findtext("{*}tx//{*}v", "") for one in series)])
-    indexes = sorted({index for column in columns for index in column})
-    rows = [Row.of_values(index + 2, [column.get(index, "") for column in columns]) for index in indexes]
-    for block in render_table([header, *rows], header_rows=1):
-        block.locator = "chart"
-        yield block
-
-
-def _points(series: Any, axis: str) -> dict[int, str]:
-    return {
-        int(point.get("idx")): point.findtext("{*}v", "")
-        for point in series.iterfind(f"{{*}}{axis}//{{*}}pt")
-    }
-
-
-def _diagram_blocks(slide: Any) -> Iterator[Block]:
-    """SmartArt keeps its words in a part of its own."""
-    for relation in slide.part.rels.values():
-        if relation.reltype.endswith(_DIAGRAM_DATA):
-            for paragraph in parse_xml(relation.target_part.blob).iter("{*}p"):
-                yield Block("".join(text.text or "" for text in paragraph.iter("{*}t")))

@@ -12,6 +12,7 @@ from realm_cli.documents.source_lines import SourceLines
 
 _RULE = re.compile(r"([!-/:-@\[-`{-~])\1+\s*")
 _LABEL = re.compile(r"^\.\. _([^:\n]+):[ \t]*$", re.MULTILINE)
+_COMMENT = re.compile(r"\.\. (?![_\[|]|\S+ ?::)")
 _TABLE_TOP = re.compile(r"\s*(?:\+-[-+]+|=+(?: +=+)+) *\n(.+)")
 _LINK = re.compile(r"(?::(?P<role>doc|ref):)?`(?P<words>[^`<>]+?)(?:\s+<(?P<target>[^<>`]+)>)?`(?P<tail>_)?")
 
@@ -58,6 +59,8 @@ def _add_body(outline: Outline, source: SourceLines, start: int, end: int) -> li
     while end < len(source) and blocks and not _LABEL.sub("", blocks[-1].text).strip():
         labels += _LABEL.findall(blocks.pop().text)
     for block in blocks:
+        if _COMMENT.match(block.text):
+            block.text = "\n" * block.text.count("\n")  # so that lines can still be counted
         block.anchors = _LABEL.findall(block.text)
         block.links = list(_links(block.text))
         if table := _TABLE_TOP.match(block.text):

@@ -1,86 +1,86 @@
-"""Excel workbooks: each row of each sheet, with the values last calculated."""
+"""Excel workbooks: each row of each visible sheet, with the values last calculated."""
 
-import re
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import datetime, time
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl import load_workbook
-from openpyxl.utils import range_boundaries
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
-from realm_cli.documents.formats.archive import check_archive
-from realm_cli.documents.outline import Block, Outline, Section
+from realm_cli.documents.formats.archive import open_archive, parse_member, related_parts
+from realm_cli.documents.formats.charts import diagram_texts
+from realm_cli.documents.formats.workbook import BLANK, Merge, cell_block, hidden_sheet, sheet_sections
+from realm_cli.documents.outline import Block, Section
+from realm_cli.documents.raised import lowered, raised
 from realm_cli.documents.rows import Row
-from realm_cli.documents.sheets import add_sheet
-
-_DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Planilha|Лист)\s?\d*")
-_QUOTED = re.compile(r'"[^"]*"|\\.')
 
 
 def read(path: Path) -> Iterator[Section]:
-    check_archive(path)
-    with path.open("rb") as file, warnings.catch_warnings():
+    with open_archive(path) as archive, path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which hold no text
-        with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as workbook:
+        workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False, rich_text=True)
+        with closing(workbook):
             for sheet in workbook.worksheets:
-                if rows := list(_rows(sheet)):
-                    outline = Outline(locator=f"sheet {sheet.title}")
-                    outline.open(0, "" if _DEFAULT_NAME.fullmatch(sheet.title) else sheet.title)
-                    add_sheet(outline, rows)
-                    yield from outline.sections
+                if sheet.sheet_state != "visible":
+                    yield hidden_sheet(sheet.title)
+                else:
+                    sheet.reset_dimensions()  # some programs state a size that is wrong
+                    rows = (Row(at, list(map(_cell, cells))) for at, cells in enumerate(sheet.iter_rows(), 1))
+                    # openpyxl reads merges and notes only when it holds every cell in memory.
+                    part = sheet._worksheet_path
+                    yield from sheet_sections(
+                        sheet.title, rows, _merges(archive, part), _notes(archive, part)
+                    )
+                    yield Section(blocks=_text_boxes(archive, part), locator=f"sheet {sheet.title}, text box")
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs state a size that is wrong
-    merges = _downward_merges(sheet)
-    hanging: dict[int, tuple[Block, int]] = {}  # by column: a cell from above, and the last row it spans
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        values = [_shown(cell) for cell in cells]
-        while values and not values[-1]:
-            values.pop()
-        if not values:
-            continue
-        row = Row.of_values(number, values)
-        hanging = {column: entry for column, entry in hanging.items() if entry[1] >= number}
-        for column, (cell, _) in hanging.items():
-            row.cells += [Block("")] * (column + 1 - len(row.cells))
-            row.cells[column] = cell
-        hanging |= {
-            column: (row.cells[column], last) for column, last in merges[number] if column < len(values)
-        }
-        yield row
+def _text_boxes(archive: ZipFile, part: str) -> list[Block]:
+    drawings = (name for kind, name in related_parts(archive, part).values() if kind == "drawing")
+    return [Block(text) for name in drawings for text in diagram_texts(parse_member(archive, name)) if text]
 
 
-def _downward_merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row: the column and the last row. openpyxl reads merges only when it loads every cell."""
-    merges = defaultdict(list)
-    with sheet._get_source() as source:
+def _cell(cell: Any) -> Block:
+    if cell.value is None:
+        return BLANK
+    font = cell.font
+    if isinstance(cell.value, CellRichText):
+        return cell_block(_rich_text(cell.value, font), bold=bool(font.b))
+    return BLANK if font.strike else cell_block(cell.value, cell.number_format or "General", bool(font.b))
+
+
+def _rich_text(runs: CellRichText, cell_font: Any) -> str:
+    text = ""
+    for run in runs:
+        font = getattr(run, "font", cell_font)
+        if not font.strike:
+            write = {"superscript": raised, "subscript": lowered}.get(font.vertAlign)
+            text += write(text, str(run)) if write else str(run)
+    return text
+
+
+def _merges(archive: ZipFile, part: str) -> Iterator[Merge]:
+    with archive.open(part) as source:
         for _, element in etree.iterparse(source, tag=("{*}mergeCell", "{*}row"), resolve_entities=False):
             if reference := element.get("ref"):
-                left, top, _, bottom = range_boundaries(reference)
-                merges[top].append((left - 1, bottom))
+                left, top, right, bottom = range_boundaries(reference)
+                yield Merge(top, left - 1, bottom, right - 1)
             element.clear()
-    return merges
 
 
-def _shown(cell: Any) -> str:
-    """The value at full precision, in the unit that the sheet shows it in."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime):
-        return str(value.date() if value.time() == time() else value.replace(microsecond=0))
-    if not isinstance(value, int | float):
-        return str(value)
-    pattern = _QUOTED.sub("", cell.number_format or "")
-    if "%" in pattern:
-        return f"{value * 100:.13g}%"
-    digits = str(value) if isinstance(value, int) else f"{value:.15g}"
-    return digits.zfill(len(pattern)) if set(pattern) == {"0"} else digits  # postcodes keep their zeros
+def _notes(archive: ZipFile, part: str) -> dict[tuple[int, int], str]:
+    """A threaded comment has a stand-in among the notes, which it replaces."""
+    notes: dict[tuple[int, int], str] = {}
+    for wanted in ("comments", "threadedComment"):
+        found: dict[tuple[int, int], str] = {}
+        for name in (name for kind, name in related_parts(archive, part).values() if kind == wanted):
+            for note in parse_member(archive, name).iter("{*}comment", "{*}threadedComment"):
+                row, column = coordinate_to_tuple(note.get("ref"))
+                text = "".join(note.find("{*}text").itertext())
+                found[row, column - 1] = f"{found.get((row, column - 1), '')} {text}"
+        notes |= found
+    return notes

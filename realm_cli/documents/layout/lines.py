@@ -17,6 +17,7 @@ MARKER = re.compile(
 _CURRENCY_SIGNS = frozenset({"$", "£", "¥", "€", "US$", "($"})
 _CLOSING_SIGNS = frozenset({"%", ")", ")%", "%)"})
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LONGEST_TIGHT_ROW = 70  # characters; a longer line with no wide gap is prose
 # Gaps and shifts, as shares of the type's size.
 _WIDEST_SPACE = 0.9
 _WIDEST_SPACE_IN_A_NUMBER = 0.55
@@ -106,10 +107,27 @@ def rows_of(phrases: Iterable[Phrase]) -> list[Line]:
     return [Line(sorted(row, key=attrgetter("left"))) for row in rows]
 
 
-def mended(line: Line, walls: Sequence[Rule]) -> Line:
-    """With the pieces that were drawn apart put together, and a bullet joined to its item."""
-    if len(line.phrases) == 1:
-        return line
+def mended(lines: Sequence[Line], walls: Sequence[Rule]) -> list[Line]:
+    """With pieces that were drawn apart put together, close cells parted, and a bullet joined to its item."""
+    stops = [set(), *map(_possible_tab_stops, lines), set()]
+    result = []
+    for line, above, own, below in zip(lines, stops, stops[1:], stops[2:], strict=False):
+        # A wide space is a gutter if the line above or below has one that ends at the same place.
+        gutters = [Rule(stop - 1, line.baseline - line.size, line.baseline) for stop in own & (above | below)]
+        result.append(_mended(line, [*walls, *gutters]) if gutters or len(line.phrases) > 1 else line)
+    return result
+
+
+def _possible_tab_stops(line: Line) -> set[int]:
+    if len(line.text) > _LONGEST_TIGHT_ROW and len(line.phrases) == 1:
+        return set()
+    words = (word for phrase in line.phrases for word in phrase.words if not word.monospaced)
+    return {
+        round(b.left) for a, b in pairwise(words) if b.left - a.right > line.size * _WIDEST_SPACE_IN_A_NUMBER
+    }
+
+
+def _mended(line: Line, walls: Sequence[Rule]) -> Line:
     phrases = phrases_of((word for phrase in line.phrases for word in phrase.words), walls)
     if len(phrases) > 1 and MARKER.fullmatch(phrases[0].text) and not is_number(phrases[1].text):
         is_item = len(phrases) == 2 or not any(map(str.isalnum, phrases[0].text))

@@ -27,7 +27,7 @@ class PartFinder:
     def parts(self, lines: Sequence[Line], page: Page) -> list[Part]:
         parts: list[Part] = []
         for region in regions(lines, page):
-            found = list(self._parts_of([mended(line, page.walls) for line in region], page))
+            found = list(self._parts_of(mended(region, page.walls), page))
             last, first = parts[-1] if parts else None, found[0]
             if isinstance(last, Paragraph) and isinstance(first, Paragraph) and last.runs_on_into(first):
                 last.text = self._joiner.join(last.text, first.text)

@@ -79,8 +79,8 @@ def read_table(
     table = PrintedTable(columns, gather_rows(body, columns, page), [])
     if head:
         _name_columns(table, head, page, joiner)
-    elif len(table.rows) > 1 and has_header(rows_ := [Row(0, row.blocks(joiner)) for row in table.rows]):
-        table.names, table.rows = [cell.text for cell in rows_[0].cells], table.rows[1:]
+    elif len(table.rows) > 1 and has_header([Row(0, row.blocks(joiner)) for row in table.rows]):
+        table.names = [cell.text for cell in table.rows.pop(0).blocks(joiner)]
     table.is_continued = bool(
         earlier and table.names and (earlier.names, earlier.span) == (table.names, table.span)
     )
@@ -105,6 +105,8 @@ def _head_over_figures(lines: Sequence[Line]) -> Sequence[Line]:
         for line in labelled
         if not line.phrases[-1].bold and not any(unit_note(phrase.text) for phrase in line.phrases)
     ]
+    if plain and plain[0] is not labelled[0]:  # a row of words below a bold header
+        return lines[: lines.index(plain[0])] if labelled[0].bold else []
     if first > _TALLEST_HEADER or len(plain) > 1:
         return []
     if plain and (plain[0] is not lines[first - 1] or not _is_over_years(plain[0].phrases)):

@@ -8,6 +8,7 @@ import numpy as np
 
 from realm_cli.documents.layout.lines import Line, Phrase
 from realm_cli.documents.layout.page import Page
+from realm_cli.documents.layout.table_finding import has_figure
 
 
 class Column(NamedTuple):
@@ -21,6 +22,8 @@ class Column(NamedTuple):
 
 def find_columns(head: Sequence[Line], body: Sequence[Line]) -> list[Column]:
     """Where the body's cells overlap from row to row. A cell across several columns is outvoted."""
+    if counted := _counted_columns([*head[-1:], *body]):
+        return counted
     columns: list[Column] = []
     for left, right in sorted(_cells_of_one_column(body)):
         if columns and left < columns[-1].right:
@@ -127,6 +130,23 @@ def _group(phrase: Phrase, groups: Sequence[Phrase], columns: Sequence[Column]) 
         and taken.isdisjoint(range(first, last + 1))
     ]
     return max(centred, key=len, default=())
+
+
+def _counted_columns(lines: Sequence[Line]) -> list[Column]:
+    """Where most rows have a cell for each name, they go by count: a name need not stand over its figures."""
+    count = len(lines[0].phrases)
+    full = [line.phrases for line in lines if len(line.phrases) == count]
+    if (
+        has_figure(lines[0])
+        or len(full) * 2 <= len(lines)
+        or any(len(line.phrases) > count for line in lines)
+    ):
+        return []
+    columns = [
+        Column(min(cell.left for cell in cells), max(cell.right for cell in cells))
+        for cells in zip(*full, strict=True)
+    ]
+    return columns if all(before.right < after.left for before, after in pairwise(columns)) else []
 
 
 def _cells_of_one_column(body: Sequence[Line]) -> list[tuple[float, float]]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from realm_cli.documents.headers import is_number, is_period, without_footnote_mark
 from realm_cli.documents.layout.lines import Line, Phrase, is_tabular
 from realm_cli.documents.layout.page import Page
+from realm_cli.text.table_words import is_column_word
 
 _WIDEST_STEP = 4.5  # from one row to the next, in times the type's size
 _TIGHT_STEP = 1.5  # from one line of a cell to the next
@@ -81,6 +82,8 @@ def _starts_another(lines: Sequence[Line], start: int, index: int, has_figures: 
     line, last = lines[index], lines[index - 1]
     if has_figure(line):
         return False
+    if _heads_the_items(lines, start, index):
+        return True
     steps = [after.baseline - before.baseline for before, after in pairwise(lines[start:index])]
     is_apart = bool(steps) and line.baseline - last.baseline > max(steps[-5:]) * 1.4
     is_newly_bold = line.phrases[-1].bold and not last.phrases[-1].bold
@@ -104,6 +107,15 @@ def _starts_another(lines: Sequence[Line], start: int, index: int, has_figures: 
     return (has_years or line.phrases[-1].bold) + (is_apart or not is_tabular(last)) + (
         has_no_label or is_newly_bold
     ) >= 2 or is_apart
+
+
+def _heads_the_items(lines: Sequence[Line], start: int, index: int) -> bool:
+    """As on an invoice, where "Item, Quantity, Price" comes after a block of details."""
+    line, names = lines[index], [phrase.text for phrase in lines[index].phrases]
+    is_apart = line.baseline - lines[index - 1].baseline > line.size * 1.9
+    has_details = any(row.left < line.phrases[0].right for row in lines[start:index])
+    are_names = sum(map(is_column_word, names)) * 2 > len(names) > 2
+    return is_apart and has_details and are_names and any(map(has_figure, lines[index + 1 : index + 3]))
 
 
 def _edge(lines: Sequence[Line]) -> float:

@@ -1,0 +1,100 @@
+"""Find the rows of a spreadsheet at which a table begins."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from realm_cli.documents.headers import could_name_columns, has_header, is_bold, is_number
+from realm_cli.documents.rows import Row
+from realm_cli.text.table_words import is_column_word
+
+_ROWS_SEARCHED = 20  # for the first header
+_MOST_TITLES = 3  # over a later one
+
+
+def first_table(rows: Sequence[Row]) -> tuple[int, bool]:
+    """Where it starts, and whether it starts with a header."""
+    width = max((len(row.filled) for row in rows[: _ROWS_SEARCHED * 2]), default=0)
+    for index, row in enumerate(rows[:_ROWS_SEARCHED]):
+        ahead = rows[index : index + _ROWS_SEARCHED * 2]
+        if row.groups_columns and len(ahead) > 2 and could_name_columns(ahead[1]):
+            continue
+        if _has_blank_corner(ahead[:2]):
+            return index, True
+        if not len(row.filled) == 1 < width and not _is_above_header(ahead[:_ROWS_SEARCHED]):
+            return index, has_header(_block(ahead))
+    return 0, bool(rows) and has_header(rows)
+
+
+def later_headers(rows: Sequence[Row], start: int) -> dict[int, int]:
+    """Further tables below the first: the index of each header, and of the first title above it."""
+    headers = {}
+    for index in range(start, len(rows) - 1):
+        row = rows[index]
+        if len(row.filled) < 2 or not could_name_columns(row):
+            continue
+        first = index
+        while first > max(start, index - _MOST_TITLES) and not follows_gap(rows, first):
+            first -= 1
+        titles = rows[first:index]
+        if not follows_gap(rows, first) or any(len(title.filled) >= len(row.filled) for title in titles):
+            first = index
+        if not row.groups_columns and _is_later_header(rows, first, index):
+            headers[index] = first
+    return headers
+
+
+def follows_gap(rows: Sequence[Row], index: int) -> bool:
+    return rows[index].number > rows[index - 1].number + 1
+
+
+def _is_later_header(rows: Sequence[Row], first: int, index: int) -> bool:
+    """An empty row alone is no proof of a new table: data has those too."""
+    row, below, last = rows[index], rows[index + 1], rows[first - 1]
+    texts = [cell.text for cell in row.filled.values()]
+    if len(set(texts)) < len(texts) and not rows[index - 1].groups_columns:
+        return False
+    is_styled = is_bold(row) and not is_bold(below)
+    are_names = sum(map(is_column_word, texts)) * 2 > len(texts)
+    if not follows_gap(rows, first):
+        return is_styled and are_names
+    is_set_apart = first < index or not row.filled.keys() <= set(range(len(last.cells)))
+    if is_styled or are_names or _columns_turning_to_numbers(row, below) >= 2 - is_set_apart:
+        return True
+    is_far_below = row.number > last.number + 2 and not follows_gap(rows, index + 1)
+    return (is_set_apart or is_far_below) and has_header(_block(rows[index : index + _ROWS_SEARCHED]))
+
+
+def _block(rows: Sequence[Row]) -> Sequence[Row]:
+    """Up to the first gap below the second row, since another table may follow it."""
+    return rows[: 2 + len(list(takewhile(lambda at: not follows_gap(rows, at), range(2, len(rows)))))]
+
+
+def _has_blank_corner(rows: Sequence[Row]) -> bool:
+    """Whether the first row fills every column of the second but the one that names the rows."""
+    if len(rows) < 2 or rows[1].filled.keys() - rows[0].filled.keys() != {min(rows[1].filled)}:
+        return False
+    return len(rows[1].filled) > 1 and (
+        could_name_columns(rows[0]) or min(rows[0].filled) == 1 < len(rows[0].filled)
+    )
+
+
+def _is_above_header(rows: Sequence[Row]) -> bool:
+    """Whether the first row, such as "Exported on, 3 May", is outdone by a fuller header below it."""
+    row = rows[0]
+    wider = next((at for at, other in enumerate(rows) if len(other.filled) > len(row.filled)), None)
+    if wider is None or not could_name_columns(rows[wider]):
+        return False
+    if len(block := _block(rows[:wider])) > 2 and has_header(block):
+        return False  # a narrow table of its own
+    header, below = rows[wider], rows[wider + 1 : wider + 2]
+    return (
+        not could_name_columns(row)
+        or len(row.filled) * 2 <= len(header.filled)
+        or follows_gap(rows, wider)
+        or any(_columns_turning_to_numbers(header, data) for data in below)
+    )
+
+
+def _columns_turning_to_numbers(header: Row, data: Row) -> int:
+    names = {column for column, cell in header.filled.items() if any(map(str.isalpha, cell.text))}
+    return sum(is_number(cell.text) for column, cell in data.filled.items() if column in names)
