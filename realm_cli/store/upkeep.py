@@ -6,6 +6,7 @@ from pathlib import Path
 from realm_cli.progress import Reporter
 from realm_cli.store.database import read_meta, transaction, write_meta
 from realm_cli.store.graph_file import delete_graph_files, find_graph_file
+from realm_cli.store.schema import FULL_TEXT_TABLES
 
 
 def finish_write(connection: sqlite3.Connection, directory: Path, reporter: Reporter) -> None:
@@ -21,7 +22,8 @@ def finish_write(connection: sqlite3.Connection, directory: Path, reporter: Repo
 def _scrub(connection: sqlite3.Connection) -> None:
     """Erase deleted text. `secure_delete` zeroes the rows, but the words linger in two other places."""
     with transaction(connection):
-        connection.execute("INSERT INTO passage_text (passage_text) VALUES ('optimize')")  # in FTS segments
+        for table in FULL_TEXT_TABLES:  # in their segments
+            connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
         write_meta(connection, "needs_scrub", None)
     connection.executescript("PRAGMA incremental_vacuum")  # `execute` would free only one page
     # And in the log. If a search holds that open, the last connection to close deletes it.

@@ -45,9 +45,9 @@ def test_json_is_the_only_output_and_skipped_files_are_no_error(project, model):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows refuses such a name")
 def test_a_skipped_file_is_named_as_text(project, model):
-    project.write("[bold]\x1b[2J🙂.bin", bytes(range(256)))
+    project.write("[bold]\x1b[2J\n🙂.bin", bytes(range(256)))
     result = realm_index("docs")
-    assert "skipped docs/[bold]\ufffd[2J🙂.bin: " in result.stderr
+    assert "skipped docs/[bold]\ufffd[2J\ufffd🙂.bin: " in result.stderr
     assert "1 added" in result.stdout
 
 
@@ -67,9 +67,13 @@ def test_the_index_is_found_from_below_and_its_folders_can_be_removed(project, m
     [
         ([], "No index"),
         (["empty"], "Nothing to index"),
+        ([""], "path is empty"),
+        (["docs", "--include", "*.pfd"], "Check --include"),
         (["absent"], "does not exist"),
         (["docs", "--index", "docs"], "not an index"),
         (["docs", "--index", "docs/fruit.md"], "is a file"),
+        (["docs", "--index", "~nobody-here/x"], "--index"),
+        (["docs", "--embedder", " "], "embedder is empty"),
         (["--remove"], "needs a folder"),
         (["docs", "--remove", "--rebuild"], "on its own"),
     ],
