@@ -106,6 +106,6 @@ def reported_errors(as_json: bool) -> Iterator[None]:
         hint = "This is a fault in realm; run again with REALM_DEBUG=1 for the details."
         print_error(RealmError(f"{type(error).__name__}: {error}.", hint), as_json)
         raise typer.Exit(EXIT_ERROR) from error
-    except KeyboardInterrupt:
-        print_error(RealmError("Interrupted.", "Finished work is kept."), as_json)
+    except KeyboardInterrupt as interruption:
+        print_error(RealmError("Interrupted.", str(interruption) or "Finished work is kept."), as_json)
         raise typer.Exit(EXIT_INTERRUPTED) from None

@@ -1,7 +1,9 @@
 """Converted models are checked against transformers, which reads the same safetensors."""
 
 import json
+from types import SimpleNamespace
 
+import huggingface_hub
 import llama_cpp
 import numpy as np
 import pytest
@@ -115,9 +117,41 @@ def test_an_interrupted_conversion_leaves_nothing(hub, tmp_path, task):
 
     make_llama(tmp_path / "source")
     hub.publish("acme/fox", tmp_path / "source")
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt, match="starts it again"):
         resolve_model("acme/fox", Impatient())
     assert cached_files() == []
+
+
+def test_a_conversion_that_cannot_fit_is_refused_before_the_weights(hub, tmp_path, monkeypatch):
+    make_llama(tmp_path / "source", shard_size="100KB")
+    hub.publish("acme/fox", tmp_path / "source")
+    weights = sum(file.stat().st_size for file in tmp_path.glob("source/*.safetensors"))
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1.2 * weights))
+    with pytest.raises(RealmError, match=r"Converting fox needs.*REALM_HOME"):
+        resolve_model("acme/fox", Reporter())
+    assert all(hub.requests.count(path) == 1 for path in hub.requests if path.endswith(".safetensors"))
+
+
+def test_a_disk_that_fills_meanwhile_is_one_line_and_is_left_clear(hub, tmp_path, monkeypatch):
+    def fill(*_):
+        raise OSError("4096 requested and 0 written")
+
+    make_llama(tmp_path / "source")
+    hub.publish("acme/fox", tmp_path / "source")
+    monkeypatch.setattr("gguf.GGUFWriter.write_tensor_data", fill)
+    with pytest.raises(RealmError, match=r"Converting fox stopped.*Free some space"):
+        resolve_model("acme/fox", Reporter())
+    assert cached_files() == []
+
+
+@pytest.mark.parametrize("shard_size", ["100KB", "1GB"])
+def test_offline_a_model_in_the_shared_cache_is_converted(hub, tmp_path, monkeypatch, shard_size):
+    make_llama(tmp_path / "source", shard_size=shard_size)
+    hub.publish("acme/fox", tmp_path / "source")
+    for file in (tmp_path / "source").iterdir():
+        huggingface_hub.hf_hub_download("acme/fox", file.name)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    assert resolve_model("acme/fox:F16", Reporter()).path.name == "fox-F16.gguf"
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,15 @@ def test_unknown_names(name, hint):
 
 @pytest.mark.parametrize(
     ("wanted", "chosen"),
-    [(None, "m-Q4_K_M.gguf"), ("f16", "m-F16.gguf"), ("Q8_0", "m-Q8_0-00001-of-00002.gguf"), ("Q2_K", None)],
+    [
+        (None, "model-Q4_K_M.gguf"),
+        ("f16", "m-F16.gguf"),
+        ("Q8_0", "m-Q8_0-00001-of-00002.gguf"),
+        ("Q2_K", None),
+    ],
 )
 def test_choosing_among_files(wanted, chosen):
-    files = ["mmproj-Q4_K_M.gguf", "m-BF16.gguf", "m-F16.gguf", "m-Q4_0.gguf", "m-Q4_K_M.gguf", "README.md"]
+    files = ["mmproj-Q4_K_M.gguf", "m-BF16.gguf", "m-F16.gguf", "m-Q4_0.gguf", "model-Q4_K_M.gguf"]
     files += ["m-Q8_0-00002-of-00002.gguf", "m-Q8_0-00001-of-00002.gguf"]
+    files += ["mtp-Q4_K_M.gguf", "eagle3-Q2_K.gguf", "a/dflash-Q2_K.gguf", "dspark-m-Q8_0.gguf"]
     assert choose_gguf(files, wanted) == chosen

@@ -154,6 +154,16 @@ def test_the_shared_cache_is_reused_and_left_whole(hub):
     assert huggingface_hub.hf_hub_download("acme/fox", "fox.gguf", local_files_only=True) == shared
 
 
+@pytest.mark.parametrize("name", ["acme/fox", "acme/fox/fox-Q4_0.gguf"])
+def test_offline_the_shared_cache_serves_a_model_with_no_pinned_revision(hub, monkeypatch, name):
+    hub.files["acme/fox/fox-Q4_0.gguf"] = GGUF
+    huggingface_hub.hf_hub_download("acme/fox", "fox-Q4_0.gguf")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    assert resolve_model(name, Reporter()).path.read_bytes() == GGUF
+    with pytest.raises(RealmError, match="HF_HUB_OFFLINE"):
+        resolve_model("acme/wolf", Reporter())
+
+
 def test_a_download_that_is_no_model_is_not_kept(hub):
     hub.files[DEFAULT_FILE] = b"<html>Sign in to this network</html>"
     with pytest.raises(RealmError, match="not a GGUF"):

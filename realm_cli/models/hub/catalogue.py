@@ -12,6 +12,11 @@ class CatalogueModel:
     description: str
     revision: str | None = None  # None: the repository's main branch
     quantization: str | None = None  # set when the publisher offers safetensors only
+    download_size: int | None = None  # of those safetensors
+
+    @property
+    def space_to_fetch(self) -> int:
+        return 2 * self.download_size if self.download_size else self.size
 
 
 DEFAULT = CatalogueModel(
@@ -30,6 +35,7 @@ FALLBACK = CatalogueModel(
     "Thinks; taken when the default is refused",
     revision="fcdab600285a1a9288ed2b08a38e2499bb9cca79",
     quantization="Q4_0",
+    download_size=6_200_000_000,
 )
 SMALL = CatalogueModel(
     "small",
@@ -39,6 +45,7 @@ SMALL = CatalogueModel(
     "SmolLM2 1.7B; quick on a CPU",
     revision="31b70e2e869a7173562077fd711b654946d38674",
     quantization="Q4_0",
+    download_size=3_400_000_000,
 )
 TINY = CatalogueModel(
     "tiny",
@@ -48,6 +55,7 @@ TINY = CatalogueModel(
     "SmolLM2 135M; for tests only",
     revision="12fd25f77366fa6b3b4b768ec3050bf629380bac",
     quantization="Q8_0",
+    download_size=270_000_000,
 )
 
 # In order of preference, for a user who has several on disk and has chosen none.

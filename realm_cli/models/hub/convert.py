@@ -13,6 +13,9 @@ from realm_cli.models.hub.convert_weights import architecture_of, write_shape, w
 from realm_cli.models.hub.quantize import quantize
 from realm_cli.models.hub.repository import Repository, require_space
 
+_SHARD_INDEX = "model.safetensors.index.json"
+_LARGEST_QUANTIZED_SHARE = 0.55  # Q8_0's, of the 16-bit file
+
 
 def convert_repository(repository: Repository, quantization: str, folder: Path) -> Path:
     """Returns the new file, in `folder`, which the caller clears away."""
@@ -25,6 +28,11 @@ def convert_repository(repository: Repository, quantization: str, folder: Path) 
             f"realm cannot convert {repository.name}: {reason}.",
             "Name a repository that has a GGUF file of this model.",
         ) from reason
+    except OSError as error:  # NumPy reports a full disk with no error number
+        raise RealmError(
+            f"Converting {model_name} stopped in {folder.parent} ({error.strerror or error}).",
+            "Free some space, or set REALM_HOME to a folder on a larger disk.",
+        ) from error
     shutil.rmtree(repository.folder)  # makes room for the last stage
     if quantization == "F16":
         return unquantized
@@ -44,8 +52,9 @@ def _write_unquantized(repository: Repository, model_name: str, target: Path) ->
         options = _read_json(_required(repository, "tokenizer_config.json"))
         write_vocabulary(writer, config, tokenizer, options)
         writer.add_chat_template(options.get("chat_template") or _separate_template(repository))
-        shards = _download_weights(repository)
-        require_space(target.parent, sum(shard.stat().st_size for shard in shards), "Converting the model")
+        files = _weight_files(repository)
+        require_space(target.parent, _space_needed(repository, files, config), f"Converting {model_name}")
+        shards = [repository.download(file) for file in files]
         write_weights(writer, config, shards, f"Converting {model_name}", repository.reporter)
     except KeyError as key:
         raise Unsupported(f"its configuration lacks {key}") from key
@@ -54,22 +63,31 @@ def _write_unquantized(repository: Repository, model_name: str, target: Path) ->
 
 
 def _separate_template(repository: Repository) -> str:
-    if file := repository.download_if_present("chat_template.jinja"):
-        return file.read_text(encoding="utf-8")
+    if repository.has("chat_template.jinja"):
+        return repository.download("chat_template.jinja").read_text(encoding="utf-8")
     raise Unsupported("it has no chat template, so it is not an instruction-tuned model")
 
 
-def _download_weights(repository: Repository) -> list[Path]:
-    if whole := repository.download_if_present("model.safetensors"):
-        return [whole]
-    index = _read_json(_required(repository, "model.safetensors.index.json"))
-    return [repository.download(shard) for shard in sorted(set(index["weight_map"].values()))]
+def _weight_files(repository: Repository) -> list[str]:
+    if not repository.shared_copy(_SHARD_INDEX) and repository.has("model.safetensors"):
+        return ["model.safetensors"]
+    return sorted(set(_read_json(_required(repository, _SHARD_INDEX))["weight_map"].values()))
+
+
+def _space_needed(repository: Repository, files: list[str], config: dict[str, Any]) -> int:
+    """The 16-bit file lies first beside the download, and then beside the quantized file."""
+    found = [repository.locate(file) for file in files]
+    to_download = sum(each for each in found if isinstance(each, int))
+    weights = to_download + sum(each.stat().st_size for each in found if isinstance(each, Path))
+    is_32_bit = config.get("dtype", config.get("torch_dtype")) == "float32"
+    unquantized = weights // 2 if is_32_bit else weights
+    return unquantized + max(to_download, int(_LARGEST_QUANTIZED_SHARE * unquantized))
 
 
 def _required(repository: Repository, file: str) -> Path:
-    if path := repository.download_if_present(file):
-        return path
-    raise Unsupported(f"it has no {file}")
+    if not repository.has(file):
+        raise Unsupported(f"it has no {file}")
+    return repository.download(file)
 
 
 def _read_json(path: Path) -> dict[str, Any]:

@@ -15,6 +15,13 @@ _CONVERTED_QUANTIZATIONS = ("Q4_0", "Q4_K_M", "Q5_K_M", "Q6_K", "Q8_0", "F16")  
 
 
 def fetch_model(model: CatalogueModel | HubModel, reporter: Reporter) -> Path:
+    try:
+        return _fetch(model, reporter)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("The unfinished model is deleted; the next try starts it again.") from None
+
+
+def _fetch(model: CatalogueModel | HubModel, reporter: Reporter) -> Path:
     with workspace(reporter) as folder:
         if stored := find_stored(model):  # the process that we waited for has fetched it
             return stored
@@ -22,7 +29,8 @@ def fetch_model(model: CatalogueModel | HubModel, reporter: Reporter) -> Path:
         repository = Repository(model.repository, revision, folder / "download", reporter)
         repository.folder.mkdir()
         if isinstance(model, CatalogueModel):
-            reporter.notice(f"Fetching the model {model.name} from {model.repository}. This happens once.")
+            size = f"{(model.download_size or model.size) / 1e9:.1f} GB"
+            reporter.notice(f"Fetching the model {model.name} ({size}) from {model.repository}, this once.")
             file, quantization = model.file, model.quantization
         else:
             file, quantization = _choose_file(repository, model.wanted)
@@ -50,7 +58,8 @@ def _choose_file(repository: Repository, wanted: str | None) -> tuple[str, str |
     if file := choose_gguf(files, wanted):
         return file, None
     if offered := list(filter(is_model_file, files)):
-        raise RealmError(f"{repository.name} has no {wanted} file.", f"It has {', '.join(offered)}.")
+        fault = f"has no {wanted} file" if wanted else "seems to hold only draft heads"
+        raise RealmError(f"{repository.name} {fault}.", f"It has {', '.join(offered)}.")
     if not any(file.endswith(".safetensors") for file in files):
         raise RealmError(
             f"{repository.name} holds neither GGUF nor safetensors weights.",

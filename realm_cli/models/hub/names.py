@@ -14,6 +14,8 @@ _HUB_ADDRESS = re.compile(r"(?:https?://)?(?:huggingface|hf)\.co/")
 _PART = r"\w[\w.+-]*"
 _HUB_NAME = re.compile(rf"({_PART}/{_PART})(?:[/:]({_PART}(?:/{_PART})*))?/?", re.ASCII)
 _SPLIT = re.compile(r"-(\d{5})-of-(\d{5})(?=\.gguf$)")
+# Small files that only guess ahead for the model beside them. llama.cpp tells them by the same words.
+_DRAFT_HEAD = re.compile("(mtp|dflash|dspark|eagle3)-")
 _PREFERRED_QUANTIZATIONS = ("q4_k_m", "q4_0", "q4_k", "q5_k_m", "q5_", "q6_k", "q8_0")
 
 
@@ -44,6 +46,7 @@ def choose_gguf(files: Iterable[str], wanted: str | None) -> str | None:
     models = [file for file in files if is_model_file(file)]
     if wanted in models:
         return wanted
+    models = [file for file in models if not _DRAFT_HEAD.search(file.rpartition("/")[2])]
     if wanted:
         ending = re.compile(rf"(^|[-./]){re.escape(wanted)}(\.gguf)?$", re.IGNORECASE)
         models = [file for file in models if ending.search(_SPLIT.sub("", file))]

@@ -5,7 +5,7 @@ import io
 import logging
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,10 @@ class HubRefusal(RealmError):
     """The hub answered 403 or 404, so unlike after a time-out, trying again will not help."""
 
 
+class HubOutOfReach(RealmError):
+    """There is no network, or HF_HUB_OFFLINE is set."""
+
+
 @dataclass(frozen=True)
 class Repository:
     name: str
@@ -32,41 +36,68 @@ class Repository:
     def list_files(self) -> list[str]:
         import huggingface_hub
 
-        with _plain_errors(self.name):
-            return huggingface_hub.HfApi().list_repo_files(self.name, revision=self.revision)
+        try:
+            with _plain_errors(self.name):
+                return huggingface_hub.HfApi().list_repo_files(self.name, revision=self.revision)
+        except HubOutOfReach:
+            if files := self._shared_files():
+                return files
+            raise
 
-    def download(self, file: str) -> Path:
-        """The file in `folder`, or in the shared Hugging Face cache if that holds it already."""
+    def locate(self, file: str) -> Path | int:
+        """The file, if the shared Hugging Face cache holds it; otherwise the size of its download."""
         import huggingface_hub as hub
 
+        if self.revision and (shared := self.shared_copy(file)):
+            return shared
+        try:
+            with _plain_errors(f"{self.name}/{file}"):
+                # This fails at once where a download would retry for half a minute.
+                metadata = hub.get_hf_file_metadata(hub.hf_hub_url(self.name, file, revision=self.revision))
+        except HubOutOfReach:
+            if shared := self.shared_copy(file):  # the latest that was seen
+                return shared
+            raise
+        return self.shared_copy(file, metadata.commit_hash) or metadata.size or 0
+
+    def download(self, file: str) -> Path:
+        """The file in `folder`, or in the shared cache."""
+        from huggingface_hub import hf_hub_download
+
+        if isinstance(found := self.locate(file), Path):
+            return found
+        task, size = f"Downloading {file}", found
+        require_space(self.folder, size, task)
+        bar = _bar_class(self.reporter if size >= _WORTH_A_BAR else Reporter(), task, size)
         with _plain_errors(f"{self.name}/{file}"):
-            if self.revision and (shared := self._shared_copy(file, self.revision)):
-                return shared
-            # Asking first gives the size, and fails at once where a download would retry for half a minute.
-            metadata = hub.get_hf_file_metadata(hub.hf_hub_url(self.name, file, revision=self.revision))
-            if metadata.commit_hash and (shared := self._shared_copy(file, metadata.commit_hash)):
-                return shared
-            size = metadata.size or 0
-            require_space(self.folder, size, f"Downloading {file}")
-            reporter = self.reporter if size >= _WORTH_A_BAR else Reporter()
-            bar = _bar_class(reporter, f"Downloading {file}", size)
             return Path(
-                hub.hf_hub_download(
+                hf_hub_download(
                     self.name, file, revision=self.revision, local_dir=self.folder, tqdm_class=bar
                 )
             )
 
-    def download_if_present(self, file: str) -> Path | None:
+    def has(self, file: str) -> bool:
         try:
-            return self.download(file)
+            self.locate(file)
         except HubRefusal:
-            return None
+            return False
+        return True
 
-    def _shared_copy(self, file: str, commit: str) -> Path | None:
+    def shared_copy(self, file: str, commit: str | None = None) -> Path | None:
         import huggingface_hub
 
-        found = huggingface_hub.try_to_load_from_cache(self.name, file, revision=commit)
+        found = huggingface_hub.try_to_load_from_cache(self.name, file, revision=commit or self.revision)
         return Path(found) if isinstance(found, str) else None
+
+    def _shared_files(self) -> list[str]:
+        from huggingface_hub import CacheNotFound, constants, scan_cache_dir
+
+        with suppress(CacheNotFound):
+            for cached in scan_cache_dir(constants.HF_HUB_CACHE).repos:
+                if (cached.repo_type, cached.repo_id) == ("model", self.name) and "main" in cached.refs:
+                    main = cached.refs["main"]
+                    return [file.file_path.relative_to(main.snapshot_path).as_posix() for file in main.files]
+        return []
 
 
 def require_space(folder: Path, needed: int, purpose: str) -> None:
@@ -132,9 +163,9 @@ def _explained(error: Exception, subject: str) -> RealmError:
     if isinstance(error, HFValidationError):
         return RealmError(f"{subject} is not a Hugging Face repository's name.", "Write it as owner/repo.")
     if any(isinstance(cause, OfflineModeIsEnabled) for cause in causes):
-        return RealmError(f"{subject} is not on disk and HF_HUB_OFFLINE is set.", "Unset it to download.")
+        return HubOutOfReach(f"{subject} is not on disk and HF_HUB_OFFLINE is set.", "Unset it to download.")
     reason = str(causes[-1]).partition("\n")[0].rstrip(".") or type(causes[-1]).__name__
-    return RealmError(
+    return HubOutOfReach(
         f"Could not fetch {subject} from Hugging Face: {reason}.",
         "Check the network and try again, or give --model the path of a GGUF file.",
     )
