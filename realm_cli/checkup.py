@@ -50,13 +50,13 @@ def _engine(settings: Settings) -> Iterator[Finding]:
         import llama_cpp
     except (ImportError, RuntimeError, OSError) as error:
         raise RealmError(f"llama-cpp-python cannot be loaded: {error}.", f"Run: {_REBUILD}") from error
-    from realm_cli.models.llama.model import silence_log
+    from realm_cli.models.llama.allocation import silence_log
 
     silence_log()
     yield Finding("llama.cpp", "ok", f"llama-cpp-python {llama_cpp.__version__}, {usable_cores()} threads")
     features = llama_cpp.llama_print_system_info().decode()
     if llama_cpp.llama_supports_gpu_offload():
-        yield Finding("GPU", "ok", "the model runs on it")
+        yield Finding("GPU", "ok", "as much of the model as fits runs on it")
     elif shutil.which("nvidia-smi"):
         fix = f"Set CMAKE_ARGS=-DGGML_CUDA=on, and run: {_REBUILD}"
         yield Finding("GPU", "warning", "There is an NVIDIA driver, but this build cannot use it.", fix)
@@ -68,6 +68,7 @@ def _engine(settings: Settings) -> Iterator[Finding]:
 
 
 def _model(settings: Settings) -> Iterator[Finding]:
+    from realm_cli.models.hub.catalogue import BY_NAME
     from realm_cli.models.hub.gguf_file import check_gguf
     from realm_cli.models.hub.listing import list_models
     from realm_cli.models.hub.names import parse_name
@@ -84,11 +85,10 @@ def _model(settings: Settings) -> Iterator[Finding]:
         fix = f"The first question fetches it, or run: realm models pull {model.name}"
         yield Finding("model", "warning", f"{model.name} is not on disk.", fix)
         cache = next(folder for folder in (cache_directory(), *cache_directory().parents) if folder.exists())
-        if (free := shutil.disk_usage(cache).free) < size:
-            fix = "Free some, or set REALM_HOME to a folder on another disk."
-            yield Finding(
-                "disk", "problem", f"It needs {size / _GB:.1f} GB, and {free / _GB:.1f} are free.", fix
-            )
+        space = BY_NAME[model.name].space_to_fetch if model.name in BY_NAME else 0
+        if (free := shutil.disk_usage(cache).free) < space:
+            detail = f"Fetching it needs {space / _GB:.1f} GB, and {free / _GB:.1f} are free."
+            yield Finding("disk", "problem", detail, "Free some, or set REALM_HOME to another disk.")
     needed, memory = size + settings.context * _CACHE_BYTES_A_TOKEN + _BESIDE_WEIGHTS, psutil.virtual_memory()
     detail = f"a question takes about {needed / _GB:.1f} GB, and {memory.available / _GB:.1f} GB are free"
     if needed <= memory.available:

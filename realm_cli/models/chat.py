@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from typing import Any
@@ -11,26 +10,29 @@ from jinja2 import TemplateError
 
 from realm_cli.errors import RealmError
 from realm_cli.models.parts import Markup, Part
+from realm_cli.models.think_tags import OPENER, ThinkTags, tags_in
 
 Messages = list[dict[str, str]]
 
 _SLOT = re.compile(r"@@(\d+)@@")
 
-
-@dataclass(frozen=True)
-class ThinkTags:
-    opener: str
-    closer: str
-
-
-_KNOWN_THINK_TAGS = (ThinkTags("<think>", "</think>"), ThinkTags("<|channel>thought", "<channel|>"))
+OPENING_TOKENS = 8  # enough to spell a think tag
+_TRIAL_QUESTION = "What is 17 times 23?"
 
 
 class ChatFormat:
     """The template only ever sees placeholders, so nothing in a message can pass for its markup."""
 
-    def __init__(self, render: Callable[[Messages, bool], str], template: str = "") -> None:
-        """`render` takes messages and whether to think. `template` is its source, if that is known."""
+    def __init__(
+        self,
+        render: Callable[[Messages, bool], str],
+        template: str = "",
+        opening_words: Callable[[str], str] | None = None,
+    ) -> None:
+        """`render` takes messages and whether to think. `template` is its source, if that is known.
+
+        `opening_words` gives the first tokens that the model writes after a raw prompt.
+        """
         self._render_messages = render
         self._openings: dict[bool, list[str]] = {}
         try:
@@ -42,10 +44,10 @@ class ChatFormat:
                 f"The model's chat template cannot be used ({error}).",
                 "Choose an instruct or thinking model.",
             ) from error
-        self.think_tags = next(
-            (t for t in _KNOWN_THINK_TAGS if t.closer in template or t.opener in plain_reply + free_reply),
-            None,
-        )
+        self.think_tags = tags_in(free_reply + plain_reply)
+        # Templates of models that do not think mention the tags too, so only the model can settle it.
+        if not self.think_tags and opening_words and (not template or tags_in(template)):
+            self.think_tags = self._tags_of_own_accord(opening_words)
         if not self.think_tags and self._before_reply.startswith(plain_reply):
             plain_reply = self._before_reply  # gpt-oss's template leaves the answer's channel to the model
         self._plain_reply = self._thinking_reply = plain_reply
@@ -59,7 +61,13 @@ class ChatFormat:
                 self._plain_reply += "\n\n"
 
     @classmethod
-    def from_template(cls, template: str, bos: str = "", eos: str = "") -> "ChatFormat":
+    def from_template(
+        cls,
+        template: str,
+        bos: str = "",
+        eos: str = "",
+        opening_words: Callable[[str], str] | None = None,
+    ) -> "ChatFormat":
         from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
         @cache
@@ -72,7 +80,7 @@ class ChatFormat:
         def render(messages: Any, think: bool) -> str:
             return compiled()(messages=messages, enable_thinking=think).prompt
 
-        return cls(render, template)
+        return cls(render, template, opening_words)
 
     def prompt(
         self, instructions: str, examples: Sequence[tuple[str, str]], request: str, *, think: bool = False
@@ -100,6 +108,10 @@ class ChatFormat:
 
     def end_of_thought(self) -> Part:
         return Markup(f"\n{self.think_tags.closer}\n\n") if self.think_tags else "\n\n"
+
+    def _tags_of_own_accord(self, opening_words: Callable[[str], str]) -> ThinkTags | None:
+        words = opening_words(self._render_messages([{"role": "user", "content": _TRIAL_QUESTION}], True))
+        return tags_in(words) if OPENER.match(words.lstrip()) else None
 
     def _opening(self, instructions: str, request: str, think: bool) -> list[Part]:
         if think not in self._openings:

@@ -1,4 +1,4 @@
-"""Real llama-server and Ollama, on loopback, with the tiny model."""
+"""Real llama-server and Ollama, on loopback, with a model whose replies are known."""
 
 import os
 import shutil
@@ -13,10 +13,12 @@ import httpx2
 import psutil
 import pytest
 
-from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.models.llama.model import LlamaModel
-from realm_cli.progress import Reporter
+from realm_cli.models.servers.connection import Connection
+from tests.models.reciter import CONTEXT, write_reciter
 from tests.servers import stand_in
+
+PENALTY = 50  # a server's own, which realm has to switch off
 
 
 def program(name):
@@ -48,46 +50,56 @@ def running(command, ready_at, environment=None):
 
 
 @pytest.fixture(scope="package")
-def tiny_file():
-    return resolve_model("tiny", Reporter())
+def reciter(tmp_path_factory):
+    return write_reciter(tmp_path_factory.mktemp("model") / "reciter.gguf")
 
 
 @pytest.fixture(scope="package")
-def llama_server(tiny_file):
+def llama_server(reciter):
     address = f"http://127.0.0.1:{(port := free_port())}"
-    options = [
-        "--port",
-        str(port),
-        "--alias",
-        "tiny",
-        "--ctx-size",
-        "4096",
-        "--parallel",
-        "1",
-        "--threads",
-        "1",
-    ]
-    with running([program("llama-server"), "--model", tiny_file.path, *options], f"{address}/health"):
+    options = f"--port {port} --alias reciter --ctx-size {CONTEXT} --parallel 1 --threads 1"
+    options += f" --presence-penalty {PENALTY} --frequency-penalty {PENALTY}"
+    with running([program("llama-server"), "--model", reciter.path, *options.split()], f"{address}/health"):
         yield address
 
 
 @pytest.fixture(scope="package")
-def ollama(tiny_file, tmp_path_factory):
+def ollama(reciter, tmp_path_factory):
     home, address = tmp_path_factory.mktemp("ollama"), f"http://127.0.0.1:{free_port()}"
     own = {"HOME": str(home), "OLLAMA_MODELS": str(home), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
-    (home / "Modelfile").write_text(f"FROM {tiny_file.path.resolve()}\nPARAMETER num_thread 1\n")
+    thinker = write_reciter(home / "thinker.gguf", opening="<think>")
     with running([program("ollama"), "serve"], f"{address}/api/version", os.environ | own):
-        create = [program("ollama"), "create", "tiny", "--file", home / "Modelfile"]
-        subprocess.run(create, env=os.environ | own, capture_output=True, check=True)
+        for model in (reciter, thinker):
+            parameters = f"PARAMETER num_thread 1\nPARAMETER presence_penalty {PENALTY}"
+            (home / "Modelfile").write_text(f"FROM {model.path}\n{parameters}\n")
+            create = [program("ollama"), "create", model.name, "--file", home / "Modelfile"]
+            subprocess.run(create, env=os.environ | own, capture_output=True, check=True)
         yield address
 
 
 @pytest.fixture(scope="package")
-def vllm(tiny_file):
-    with stand_in.vllm(LlamaModel(tiny_file, 4096)) as address:
+def vllm(reciter):
+    with stand_in.vllm(LlamaModel(reciter, CONTEXT)) as address:
+        yield address
+
+
+@pytest.fixture(scope="package")
+def llama_swap(reciter):
+    with stand_in.vllm(LlamaModel(reciter, CONTEXT), root="/upstream/reciter") as address:
         yield address
 
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
     monkeypatch.setattr("realm_cli.models.servers.connection._WAITS", (0, 0, 0))
+
+
+@pytest.fixture(autouse=True)
+def no_hanging_up_on_ollama(monkeypatch):
+    """It deadlocks if its client leaves while a token is in flight, as one always is at this speed."""
+    stream = Connection.stream
+
+    def read_whole(connection, url, body):
+        return list(stream(connection, url, body)) if "/api/" in url else stream(connection, url, body)
+
+    monkeypatch.setattr(Connection, "stream", read_whole)

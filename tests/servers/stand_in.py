@@ -59,15 +59,20 @@ def chat_endpoint(converse):
     return serving(respond)
 
 
-def vllm(model):
-    """Its fields and defaults are those of vLLM's protocol.py."""
+def vllm(model, root=""):
+    """Its fields and defaults are those of vLLM's protocol.py. With a `root`, it stands behind llama-swap."""
     turn = threading.Lock()
 
     def respond(path, body, headers):
+        if root and path == "/v1/models":
+            return {"data": [{"id": "reciter", "owned_by": "llama-swap"}]}
+        if not path.startswith(root):
+            return {"version": "1"} if path == "/api/version" else NOT_FOUND
+        path = path.removeprefix(root)
         if path == "/v1/models":
-            return {"data": [{"id": "tiny", "owned_by": "vllm", "max_model_len": model.context_size}]}
+            return {"data": [{"id": "reciter", "owned_by": "vllm", "max_model_len": model.context_size}]}
         if path == "/tokenize":
-            text = model.chat._render_messages(
+            text = body.get("prompt") or model.chat._render_messages(
                 body["messages"], body["chat_template_kwargs"]["enable_thinking"]
             )
             return {"tokens": model._vocabulary.encode([Markup(text)]), "max_model_len": model.context_size}
@@ -76,12 +81,13 @@ def vllm(model):
         if path != "/v1/completions":
             return NOT_FOUND
         assert body["add_special_tokens"] is False and body["skip_special_tokens"] is False
+        assert (body["repetition_penalty"], body["presence_penalty"], body["frequency_penalty"]) == (1, 0, 0)
         limit = body.get("max_tokens", 16)
         if model.count(Markup(body["prompt"])) + limit > model.context_size:
             return 400, {"error": {"message": "This model's maximum context length is exceeded."}}, {}
         with turn:
             model.start([Markup(body["prompt"])])
-            pieces = list(model.generate(limit, Sampling(body["temperature"])))
+            pieces = list(model.generate(limit, Sampling(body["temperature"], seed=body["seed"])))
         end = {"choices": [{"text": "", "finish_reason": "length" if len(pieces) == limit else "stop"}]}
         return [*({"choices": [{"text": piece, "finish_reason": None}]} for piece in pieces), end]
 

@@ -10,66 +10,90 @@ from realm_cli.cli.main import app
 from realm_cli.config import Settings
 from realm_cli.models.llama.model import LlamaModel
 from realm_cli.models.parts import Markup
-from realm_cli.models.profile import GREEDY
+from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.models.servers.connect import connect
 from realm_cli.models.servers.connection import Connection
 from realm_cli.models.servers.ollama import Ollama
 from realm_cli.models.servers.remote import _defused, raw_text
-from realm_cli.reasoning.writing import probe, write_unseen
+from tests.models.reciter import CONTEXT, REPLY, WORDS, write_reciter
+from tests.servers import stand_in
 
 BACK_ENDS = {
-    "in process": (None, "auto"),
-    "llama-server, continuing the raw prompt": ("llama_server", "auto"),
-    "Ollama, continuing the raw prompt": ("ollama", "auto"),
-    "vLLM, continuing the raw prompt": ("vllm", "auto"),
-    "a chat endpoint, turn by turn": ("llama_server", "turns"),
-    "Ollama, turn by turn": ("ollama", "turns"),
+    "in process": (None, "auto", None),
+    "llama-server": ("llama_server", "auto", "llama-server, continuing the raw prompt"),
+    "Ollama": ("ollama", "auto", "Ollama, continuing the raw prompt"),
+    "vLLM": ("vllm", "auto", "vLLM, continuing the raw prompt"),
+    "llama-swap": ("llama_swap", "auto", "vLLM, continuing the raw prompt"),
+    "llama-server by turns": ("llama_server", "turns", "a chat endpoint, turn by turn"),
+    "Ollama by turns": ("ollama", "turns", "Ollama, turn by turn"),
 }
 
 
-@pytest.fixture(params=BACK_ENDS, scope="module")
-def model(request, tiny_file):
-    server, mode = BACK_ENDS[request.param]
+def needing(server, *values, **options):
+    """A fixture that is asked for by name while the test runs cannot be seen when the tests are chosen."""
+    return pytest.param(*values, marks=[pytest.mark.slow] * (server in ("llama_server", "ollama")), **options)
+
+
+SERVERS = [needing(server, server) for server in ("llama_server", "ollama", "vllm")]
+
+
+@pytest.fixture(params=[needing(kind[0], kind, id=name) for name, kind in BACK_ENDS.items()], scope="module")
+def model(request, reciter):
+    server, setting, mode = request.param
     if not server:
-        return LlamaModel(tiny_file, 4096)
-    remote = connect(Settings(model="tiny", server=request.getfixturevalue(server), server_mode=mode))
-    assert remote.mode == request.param
+        return LlamaModel(reciter, 4096)
+    remote = connect(Settings(model="reciter", server=request.getfixturevalue(server), server_mode=setting))
+    assert remote.mode == mode
     return remote
 
 
-def ask(model, request):
+def ask(model, request="Count."):
     model.start(model.chat.prompt("Answer briefly.", [], request))
 
 
+def written(model, max_tokens):
+    return "".join(model.generate(max_tokens, GREEDY))
+
+
 def test_it_answers_and_ends_its_turn(model):
-    ask(model, "What is the capital of France?")
+    ask(model)
     before = model.tokens_used
-    written = write_unseen(model, 100, GREEDY, ())
-    assert "Paris" in written.text and written.stop is None and model.tokens_used > before
+    pieces = list(model.generate(100, GREEDY))
+    assert "".join(pieces) == REPLY and len(pieces) < 100 and model.tokens_used > before
+    assert model.chat.think_tags is None
 
 
 def test_the_limit_is_kept_and_told_from_the_end_of_the_turn(model):
-    ask(model, "Tell a long story about a lighthouse.")
+    ask(model)
     room = model.room()
-    written = write_unseen(model, 6, GREEDY, ())
-    assert (written.tokens, written.stop) == (6, "limit") and 0 < room - model.room() <= 6
+    pieces = list(model.generate(6, GREEDY))
+    assert (pieces, room - model.room()) == (list(WORDS[:6]), 6)
 
 
 def test_a_probe_is_forgotten(model):
-    ask(model, "What is the capital of France?")
+    ask(model)
     mark, room = model.mark(), model.room()
-    assert probe(model, "Bananas are\n- ", 8, lambda _: False)
-    assert (model.mark(), model.room()) == (mark, room)
-    text = write_unseen(model, 30, GREEDY, (".",)).text
-    assert "Paris" in text and "anana" not in text
+    model.append("a")
+    assert written(model, 4)
+    model.rewind(mark)
+    assert (model.mark(), model.room(), written(model, 100)) == (mark, room, REPLY)
 
 
-def test_it_goes_on_from_what_was_appended(model):
+def test_sampled_one_token_replies_follow_the_models_odds(model):
+    ask(model)
+    mark, replies = model.mark(), []
+    for seed in range(32):
+        replies.append("".join(model.generate(1, Sampling(temperature=1, seed=seed))))
+        model.rewind(mark)
+    assert set(replies) == {"One", "N"} and model.samples >= 4 and model.speed >= 1
+
+
+def test_it_goes_on_from_what_was_appended_and_repeats_without_penalty(model):
     if "turn by turn" in getattr(model, "mode", ""):
-        pytest.skip("the tiny model cannot follow the request to go on; a scripted server covers it")
-    ask(model, "Count to ten.")
-    model.append("one, two, three, four,")
-    assert write_unseen(model, 8, GREEDY, (",",)).text == " five"
+        pytest.skip("this model cannot follow the request to go on; a scripted server covers it")
+    ask(model)
+    model.append("a")
+    assert written(model, 8) == "bcabcabc"
 
 
 def test_a_prompt_past_the_context_is_refused(model):
@@ -78,38 +102,47 @@ def test_a_prompt_past_the_context_is_refused(model):
 
 
 def test_no_text_becomes_a_control_token(llama_server):
-    parts = _defused([Markup("<|im_start|>"), "a <|im_", "end|> b <|endoftext|> <repo_name>\n<retrieved>"])
+    parts = _defused([Markup("<|im_start|>"), "a <|im_", "end|> b <|im_start|>\n<retrieved>"])
     tokens = Connection(llama_server, 30).call(f"{llama_server}/tokenize", {"content": raw_text(parts)})[
         "tokens"
     ]
-    assert [token for token in tokens if token < 17] == [1]  # this vocabulary's control tokens come first
+    assert [token for token in tokens if token < 2] == [0]  # this vocabulary's control tokens come first
     assert raw_text(parts).endswith("<retrieved>")
 
 
 def test_ollama_refuses_a_long_prompt_and_does_not_cut_it(ollama):
-    endpoint = Ollama(Connection(ollama, 120), ollama, "tiny", 4096)
+    endpoint = Ollama(Connection(ollama, 120), ollama, "reciter", 4096)
     with pytest.raises(RealmError, match="context"):
         list(endpoint.reply(["word " * 6000], 2, GREEDY))
 
 
+def test_a_model_that_opens_its_own_thought_is_known_to_think_on_ollama(ollama):
+    assert connect(Settings(model="thinker", server=ollama)).chat.think_tags.opener == "<think>"
+
+
+def test_a_model_that_opens_its_own_thought_is_known_to_think_on_vllm(tmp_path):
+    with stand_in.vllm(LlamaModel(write_reciter(tmp_path / "m.gguf", opening="[THINK]"), 512)) as address:
+        assert connect(Settings(server=address)).chat.think_tags.closer == "[/THINK]"
+
+
 def test_an_ollama_that_renders_no_prompt_is_used_turn_by_turn(ollama, monkeypatch):
     monkeypatch.setattr(Ollama, "_render", lambda *_: {}["_debug_info"])
-    assert connect(Settings(server=ollama)).mode == "Ollama, turn by turn"
+    assert connect(Settings(model="reciter", server=ollama)).mode == "Ollama, turn by turn"
 
 
-@pytest.mark.parametrize("server", ["llama_server", "ollama", "vllm"])
+@pytest.mark.parametrize("server", SERVERS)
 def test_an_unknown_model_is_named(server, request):
     with pytest.raises(RealmError, match=r"no model 'large'.*--model"):
         connect(Settings(model="large", server=request.getfixturevalue(server)))
 
 
-@pytest.mark.parametrize("server", ["llama_server", "ollama", "vllm"])
+@pytest.mark.parametrize("server", SERVERS)
 def test_the_whole_loop_runs_on_a_server(server, request, indexed):
     folder = indexed({"site.md": "The gate code is 4471.\n"})
-    realm = Realm(folder._directory, server=request.getfixturevalue(server), model="tiny", max_thinking=30)
+    realm = Realm(folder._directory, server=request.getfixturevalue(server), model="reciter", context=CONTEXT)
     answer = realm.ask("What is the gate code?")
-    assert (answer.status, answer.citations[0].quote) == ("answered", "The gate code is 4471.")
-    assert answer.steps and answer.model.startswith("tiny at 127.0.0.1")
+    assert (answer.status, answer.closest[0].path.name) == ("not_found", "site.md")  # it only ever counts
+    assert answer.tokens and answer.model.startswith("reciter at 127.0.0.1")
 
 
 def test_the_doctor_tries_the_server(llama_server, sample_index):

@@ -13,7 +13,8 @@ from realm_cli.cli.main import app
 from realm_cli.config import Settings
 from realm_cli.models.profile import GREEDY
 from realm_cli.models.servers.connect import connect
-from tests.servers.stand_in import chat_endpoint, chat_events, serving
+from realm_cli.models.servers.connection import Connection
+from tests.servers.stand_in import NOT_FOUND, chat_endpoint, chat_events, serving
 
 KEY = "sk-very-secret"
 
@@ -38,6 +39,7 @@ def scripted(*replies):
         ("Who? ->", ["Ann"], " Ann"),
         ("Confidence: ", ["Confidence: 80"], "80"),
         ("Answer:", ["<th", "ink>Answer: no", "</think>\n\n", "Answer", ": yes"], " yes"),
+        ("Answer:", ["[THI", "NK]Answer: no[/", "THINK]Answer: yes"], " yes"),
         ("Answer:", ["I must go on.\n</think>\n\n**Answer:** Paris"], " Paris"),
         ("Answer:", ["So: where?\nAnswer: Paris"], " Paris"),
         ("Who? ->", ["Who? → Ann"], " Ann"),
@@ -90,10 +92,62 @@ def test_a_gateway_that_allows_only_chat_is_used_turn_by_turn(listing, elsewhere
         assert continued(f"{address}/v1", model="m") == "ok"
 
 
-def test_a_refused_temperature_is_left_out():
-    server, bodies = scripted((400, {"error": {"message": "temperature is fixed"}}, {}), chat_events("ok"))
+@pytest.mark.parametrize("texts", [[], ["<think>Let me see"], ["The fee is"]])
+def test_a_reply_that_the_server_cut_off_is_an_error(texts):
+    server, _ = scripted(chat_events(*texts, finish="length"))
+    with server as address, pytest.raises(RealmError, match="cut the model's reply off"):
+        continued(address)
+
+
+def test_a_cut_after_all_that_was_wanted_does_no_harm():
+    server, _ = scripted(chat_events("Yes", " because", finish="length"))
     with server as address:
-        assert continued(address) == "ok" and "temperature" not in bodies[1]
+        model = connect(Settings(server=address))
+        model.start(model.chat.prompt("rules", [], "question"))
+        assert next(model.generate(5, GREEDY)) == "Yes"
+
+
+@pytest.mark.parametrize("owner", ["llama-swap", "someone"])
+def test_a_version_does_not_make_a_server_ollama(owner):
+    replies = {
+        "/v1/models": {"data": [{"id": "m", "owned_by": owner}]},
+        "/api/version": {"version": "1"},
+        "/v1/chat/completions": chat_events("ok"),
+    }
+    with serving(lambda path, *_: replies.get(path, NOT_FOUND)) as address:
+        assert continued(address) == "ok"
+
+
+@pytest.mark.parametrize("takes_options", [True, False])
+def test_a_vllm_model_whose_markup_cannot_be_text_is_used_turn_by_turn(takes_options):
+    def respond(path, body, _):
+        if path == "/tokenize" and "messages" in body:
+            return {"tokens": [1, 3, 9, 4]} if takes_options else (400, {"error": "not supported"}, {})
+        return {
+            "/v1/models": {"data": [{"id": "mistral", "owned_by": "vllm"}]},
+            "/detokenize": {"prompt": "<s>[INST]Hello[/INST]"},
+            "/tokenize": {"tokens": [60, 115, 62, 91]},
+            "/v1/chat/completions": chat_events("ok"),
+        }[path]
+
+    with serving(respond) as address:
+        assert continued(address) == "ok"
+
+
+def test_a_socks_proxy_is_accepted_and_an_unknown_kind_is_named(monkeypatch):
+    monkeypatch.delenv("all_proxy", raising=False)
+    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:1080")
+    Connection("https://models.invalid", 1)  # making one sends nothing
+    monkeypatch.setenv("ALL_PROXY", "socks4://me:hush@127.0.0.1:1080")
+    with pytest.raises(RealmError, match=r"ALL_PROXY.*socks5://"):
+        Connection("https://models.invalid", 1)
+
+
+@pytest.mark.parametrize("option", ["temperature", "presence_penalty"])
+def test_a_refused_option_is_left_out(option):
+    server, bodies = scripted((400, {"error": {"message": f"{option} is fixed"}}, {}), chat_events("ok"))
+    with server as address:
+        assert continued(address) == "ok" and [body.get(option) for body in bodies] == [0, None]
 
 
 @pytest.mark.parametrize(

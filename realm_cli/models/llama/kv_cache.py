@@ -62,11 +62,8 @@ class KVCache:
             if held in forks:
                 self._take_snapshot()
             pending = prompt[held : min([held + batch_size, *(fork for fork in forks if fork > held)])]
-            tokens = (llama_cpp.llama_token * len(pending))(*pending)
             with self.around_batch(held, len(pending)):
-                fault = llama_cpp.llama_decode(
-                    self._context, llama_cpp.llama_batch_get_one(tokens, len(pending))
-                )
+                fault = _decode(self._context, pending, held)
             if fault:
                 raise RealmError(
                     "llama.cpp could not run the model.", "Free some memory, or lower `context`."
@@ -106,3 +103,16 @@ class KVCache:
     def _clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, False)
         self._tokens, self._snapshots, self._has_logits = [], {}, False
+
+
+def _decode(context: Any, tokens: list[int], start: int) -> int:
+    """Read the tokens from the position `start` on, leaving the last one's logits. Not 0 on a fault."""
+    batch: Any = llama_cpp.llama_batch_ext_init(context)
+    try:
+        for position, token in enumerate(tokens, start):
+            entry = llama_cpp.llama_batch_ext_add_token(batch, 0, token)
+            llama_cpp.llama_batch_ext_set_pos(batch, entry, ctypes.pointer(llama_cpp.llama_pos(position)))
+        llama_cpp.llama_batch_ext_set_output_logits(batch, len(tokens) - 1, True)
+        return llama_cpp.llama_process(context, llama_cpp.LLAMA_PROCESS_TYPE_DECODE, batch)
+    finally:
+        llama_cpp.llama_batch_ext_free(batch)

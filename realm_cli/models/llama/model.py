@@ -1,8 +1,6 @@
 """A GGUF model run in this process by llama.cpp, with its KV cache kept across pauses and rewinds."""
 
 import codecs
-import logging
-import os
 import weakref
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, get_args
@@ -10,9 +8,10 @@ from typing import Any, get_args
 import llama_cpp
 
 from realm_cli.errors import RealmError
-from realm_cli.models.chat import ChatFormat
+from realm_cli.models.chat import OPENING_TOKENS, ChatFormat
 from realm_cli.models.cores import usable_cores
 from realm_cli.models.language import Insight, Token
+from realm_cli.models.llama.allocation import load_model, new_context
 from realm_cli.models.llama.kv_cache import KVCache, unobserved
 from realm_cli.models.llama.prefix_files import PrefixFiles
 from realm_cli.models.llama.vocabulary import Vocabulary
@@ -20,9 +19,6 @@ from realm_cli.models.llama.watcher import Watcher
 from realm_cli.models.parts import Markup, Part
 from realm_cli.models.profile import FAST, GREEDY, THINKING, ModelFile, Sampling
 
-# Ctrl-C is noticed between batches, so on a CPU they are kept to a second or so.
-_CPU_BATCH, _GPU_BATCH = 128, 512
-_ALL_LAYERS = 999
 _WORTH_KEEPING = 32  # tokens
 
 
@@ -40,16 +36,18 @@ class LlamaModel:
         self._forks: set[int] = set()
         self._is_writing = False
         self._watcher: Watcher | None = None
-        self._weights = model = _load_weights(file)
-        self.context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(model))
+        model, context, self.context_size = load_model(file.path, context_size)
+        self._weights = model
         self._contexts: list[Any] = []  # the one in use
         weakref.finalize(self, _free, self._contexts, model)
         self._prefixes = PrefixFiles(file.path)
-        self._open_context()
+        self._use_context(context)
         self._vocabulary = Vocabulary(model)
         if not (template := llama_cpp.llama_model_chat_template(model, None)):
             raise RealmError(f"{file.path} has no chat template.", "Choose an instruct or thinking model.")
-        self.chat = ChatFormat.from_template(template.decode(), self._vocabulary.bos, self._vocabulary.eos)
+        self.chat = ChatFormat.from_template(
+            template.decode(), self._vocabulary.bos, self._vocabulary.eos, self._opening_words
+        )
         self.sampling = THINKING if self.chat.think_tags else GREEDY
 
     @property
@@ -99,7 +97,10 @@ class LlamaModel:
         self._watcher = Watcher(self._weights, insights) if insights else None
         if had_callback or (self._watcher and self._watcher.callback):
             tokens_read = self._cache.tokens_read
-            self._open_context()  # llama.cpp takes a callback only when a context is made
+            # llama.cpp takes a callback only when a context is made.
+            llama_cpp.llama_free(self._contexts.pop())
+            callback = self._watcher and self._watcher.callback
+            self._use_context(new_context(self._weights, self.context_size, callback))
             self._cache.tokens_read = tokens_read
         self._cache.around_batch = self._watcher.around_batch if self._watcher else unobserved
 
@@ -109,10 +110,12 @@ class LlamaModel:
         texts = [self._vocabulary.piece(token).decode(errors="replace") for token in self._prompt[mark:]]
         return [self._watcher.token_at(at, self._prompt[at], text) for at, text in enumerate(texts, mark)]
 
-    def _open_context(self) -> None:
-        if self._contexts:
-            llama_cpp.llama_free(self._contexts.pop())
-        self._context = _new_context(self._weights, self.context_size, self._watcher)
+    def _opening_words(self, prompt: str) -> str:
+        self.start([Markup(prompt)])
+        return "".join(self.generate(OPENING_TOKENS, GREEDY))
+
+    def _use_context(self, context: Any) -> None:
+        self._context = context
         self._contexts.append(self._context)
         self._cache = KVCache(self._weights, self._context, self._prefixes)
 
@@ -138,42 +141,6 @@ class LlamaModel:
         if self._watcher:
             self._watcher.note_choice(self._context, len(self._prompt), token)
         return token
-
-
-def silence_log() -> None:
-    # llama-cpp-python prints llama.cpp's log unless its logger is set above every level.
-    logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
-
-
-def _load_weights(file: ModelFile) -> Any:
-    silence_log()
-    llama_cpp.llama_backend_init()
-    params = llama_cpp.llama_model_default_params()
-    params.n_gpu_layers = _ALL_LAYERS if llama_cpp.llama_supports_gpu_offload() else 0
-    if not params.n_gpu_layers:  # for a CPU the weights are rearranged, so a mapped file would be held twice
-        setattr(params, "load_mode" if hasattr(params, "load_mode") else "use_mmap", 0)
-    if not (model := llama_cpp.llama_model_load_from_file(os.fsencode(file.path), params)):
-        raise RealmError(
-            f"llama.cpp cannot load {file.path}: it is damaged, too large for memory, or of a newer kind.",
-            "Fetch it again, or choose another with `realm models`.",
-        )
-    return model
-
-
-def _new_context(model: Any, size: int, watcher: Watcher | None) -> Any:
-    params = llama_cpp.llama_context_default_params()
-    params.n_ctx = size
-    params.n_batch = params.n_ubatch = _GPU_BATCH if llama_cpp.llama_supports_gpu_offload() else _CPU_BATCH
-    if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it slows writing more than it speeds reading
-        params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
-    if watcher and watcher.callback:  # flash attention never forms the weights
-        params.cb_eval, params.flash_attn_type = watcher.callback, llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
-    params.n_threads = params.n_threads_batch = usable_cores()
-    if not (context := llama_cpp.llama_init_from_model(model, params)):
-        raise RealmError(
-            f"There is no memory for a context of {size} tokens.", "Lower `context` in realm.toml."
-        )
-    return context
 
 
 def _free(contexts: list[Any], model: Any) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
@@ -17,6 +17,7 @@ from realm_cli.models.servers.vllm import Vllm
 _MOST_NAMED = 8
 # By the owner that a server gives for its models.
 _CONTINUING: dict[str, Callable[[Connection, str, str], Endpoint]] = {"llamacpp": LlamaServer, "vllm": Vllm}
+_SWAPPER = "llama-swap"
 
 
 def connect(settings: Settings) -> RemoteModel:
@@ -24,18 +25,32 @@ def connect(settings: Settings) -> RemoteModel:
     connection = Connection(settings.server, settings.server_timeout)
     api, listed = _listing(connection, settings.server)
     root, wants_raw = api.removesuffix("/v1"), settings.server_mode == "auto"
-    kind = _CONTINUING.get(next((entry.get("owned_by", "") for entry in listed), ""))
-    model = _chosen(settings.model, [str(entry["id"]) for entry in listed], must_be_listed=kind is not None)
+    owner = _owner(listed)
+    model = _chosen(settings.model, [str(entry["id"]) for entry in listed], owner in _CONTINUING)
     endpoint: Endpoint = Turns("a chat endpoint", ChatCompletions(connection, api, model))
-    if kind and wants_raw:
-        with suppress(KeyError), _unless_withheld():
-            endpoint = kind(connection, root, model)
-    elif not kind and _is_ollama(connection, root):
+    if owner in (*_CONTINUING, _SWAPPER):
+        if wants_raw:
+            with suppress(LookupError), _unless_withheld():
+                endpoint = _continuing(connection, root, model, owner)
+    elif _is_ollama(connection, root):
         endpoint = ollama = Ollama(connection, root, model, settings.context)
         if not (wants_raw and ollama.learn_template()):
             endpoint = Turns("Ollama", ollama.converse)
             endpoint.context_size = ollama.context_size
     return RemoteModel(f"{model} at {urlsplit(root).netloc}", endpoint, settings.context)
+
+
+def _continuing(connection: Connection, root: str, model: str, owner: str) -> Endpoint:
+    """Raises LookupError if this server cannot continue a raw prompt after all."""
+    if owner == _SWAPPER:  # it starts a server for each model, and passes any path on to it
+        root = f"{root}/upstream/{quote(model)}"
+        _, listed = _listing(connection, f"{root}/v1")
+        owner, model = _owner(listed), listed[0]["id"]
+    return _CONTINUING[owner](connection, root, model)
+
+
+def _owner(listed: list[dict[str, Any]]) -> str:
+    return str(listed[0].get("owned_by")) if listed else ""
 
 
 @contextmanager
@@ -61,8 +76,10 @@ def _listing(connection: Connection, address: str) -> tuple[str, list[dict[str, 
 
 
 def _is_ollama(connection: Connection, root: str) -> bool:
-    try:
-        return "version" in connection.offers(f"{root}/api/version")
+    try:  # other servers have a version at that path too
+        return "version" in connection.offers(f"{root}/api/version") and "models" in connection.offers(
+            f"{root}/api/tags"
+        )
     except RealmError:  # a gateway may refuse any path that it does not know
         return False
 

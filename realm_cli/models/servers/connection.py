@@ -55,11 +55,17 @@ class Connection:
         if not (self._key.isascii() and self._key.isprintable()):
             raise RealmError(f"{KEY_VARIABLE} holds a character that no key has.", "Copy the key again.")
         # No redirects, and no proxy for this machine: either would take documents elsewhere.
-        self._client = httpx2.Client(
-            headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
-            timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
-            trust_env=urlsplit(address).hostname not in LOOPBACK,
-        )
+        try:
+            self._client = httpx2.Client(
+                headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
+                timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
+                trust_env=urlsplit(address).hostname not in LOOPBACK,
+            )
+        except (ValueError, httpx2.InvalidURL):  # its message would repeat the proxy's user name
+            raise RealmError(
+                "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used.",
+                "Write its address with http://, https:// or socks5://.",
+            ) from None
 
     def call(self, url: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
         """GET, or with a body POST."""

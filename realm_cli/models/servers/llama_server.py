@@ -1,13 +1,15 @@
 """llama.cpp's own server: it renders its template, and continues a raw prompt."""
 
 from collections.abc import Sequence
+from functools import partial
 from urllib.parse import quote
 
 from realm_cli.models.chat import ChatFormat, Messages
 from realm_cli.models.parts import Part
 from realm_cli.models.profile import Sampling
 from realm_cli.models.servers.connection import Connection
-from realm_cli.models.servers.remote import Reply, raw_text
+from realm_cli.models.servers.remote import NO_PENALTIES, Reply, opening_words, raw_text
+from realm_cli.models.think_tags import tags_in
 
 
 class LlamaServer:
@@ -17,17 +19,22 @@ class LlamaServer:
         self._connection, self._root, self._model = connection, root, model
         properties = connection.call(f"{root}/props?model={quote(model)}")
         self.context_size: int | None = properties.get("default_generation_settings", {}).get("n_ctx")
-        self.chat = ChatFormat(self._render, properties.get("chat_template", ""))
+        template = properties.get("chat_template", "")
+        tags = tags_in(template)
+        self._think_tokens = [tags.opener, tags.closer] if tags else []
+        self.chat = ChatFormat(self._render, template, partial(opening_words, self))
 
     def reply(self, parts: Sequence[Part], max_tokens: int, sampling: Sampling) -> Reply:
-        tags = self.chat.think_tags
         body = {
             "model": self._model,
             "prompt": raw_text(parts),
             "n_predict": max_tokens,
             "stream": True,
             "min_p": 0,
-            "preserved_tokens": [tags.opener, tags.closer] if tags else [],  # or it may hide them
+            "repeat_penalty": 1.0,
+            "dry_multiplier": 0,
+            **NO_PENALTIES,
+            "preserved_tokens": self._think_tokens,  # or it may hide them
             **sampling.as_options(),
         }
         for event in self._connection.stream(f"{self._root}/completion", body):

@@ -1,6 +1,7 @@
 """Ollama, through its own API: /v1 cannot set the context, and a prompt past that is cut without a word."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from realm_cli.errors import RealmError
@@ -8,7 +9,7 @@ from realm_cli.models.chat import ChatFormat, Messages
 from realm_cli.models.parts import Part
 from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.models.servers.connection import Connection
-from realm_cli.models.servers.remote import Reply, raw_text
+from realm_cli.models.servers.remote import NO_PENALTIES, Reply, opening_words, raw_text
 
 _HEADROOM = 1.25  # realm only estimates sizes, and an Ollama before 0.12 cannot be told not to cut
 
@@ -31,7 +32,7 @@ class Ollama:
     def learn_template(self) -> bool:
         """Ollama shows a rendered prompt only through a debugging switch, which any release may lack."""
         try:
-            self.chat = ChatFormat(self._render)
+            self.chat = ChatFormat(self._render, opening_words=partial(opening_words, self))
         except LookupError:
             return False
         return True
@@ -57,11 +58,11 @@ class Ollama:
 
     def _body(self, sampling: Sampling, max_tokens: int) -> dict[str, Any]:
         """The context and `shift` are the same in every request, or Ollama would load the model again."""
-        options = {"num_ctx": self._window, "num_predict": max_tokens, "repeat_penalty": 1.0}
+        options = {"num_ctx": self._window, "num_predict": max_tokens, "repeat_penalty": 1.0, "min_p": 0}
         return {
             "model": self._model,
             "think": False,  # or it would take the thought out of the text
             "truncate": False,
             "shift": False,
-            "options": options | sampling.as_options(),
+            "options": options | NO_PENALTIES | sampling.as_options(),
         }

@@ -7,14 +7,17 @@ from itertools import groupby
 from typing import Protocol
 
 from realm_cli.errors import RealmError
-from realm_cli.models.chat import ChatFormat
+from realm_cli.models.chat import OPENING_TOKENS, ChatFormat
 from realm_cli.models.language import Insight
 from realm_cli.models.parts import Markup, Part
-from realm_cli.models.profile import GREEDY, THINKING, Sampling
+from realm_cli.models.profile import FAST, GREEDY, THINKING, Sampling
 from realm_cli.models.servers.connection import Retries, ServerError
 
 # Text, and then whether it was the limit on tokens that ended it.
 Reply = Generator[str, None, bool]
+
+# A server or a model may come with penalties on repeating the prompt, and realm wants the evidence repeated.
+NO_PENALTIES = {"presence_penalty": 0.0, "frequency_penalty": 0.0}
 
 # Asking the server would cost a round trip for each sentence weighed. This errs a little on the high side.
 _ROUGH_TOKEN = re.compile(r"[A-Za-z]{1,6}|[\u00c0-\u052f]{1,2}|\n+| {2,}|\S")
@@ -37,6 +40,8 @@ class Endpoint(Protocol):
 
 class RemoteModel:
     gives: frozenset[Insight] = frozenset()
+    speed = FAST
+    samples = 4  # each is a request
 
     def __init__(self, name: str, endpoint: Endpoint, context_size: int) -> None:
         self.name = name
@@ -111,6 +116,15 @@ class RemoteModel:
                 return
             except ServerError as error:
                 retries.wait_or_raise(error)
+
+
+def opening_words(endpoint: Endpoint, prompt: str) -> str:
+    retries = Retries()
+    while True:
+        try:
+            return "".join(endpoint.reply([Markup(prompt)], OPENING_TOKENS, GREEDY))
+        except ServerError as error:
+            retries.wait_or_raise(error)
 
 
 def raw_text(parts: Sequence[Part]) -> str:
