@@ -7,6 +7,7 @@ from typing import TypeVar
 from realm_cli.documents.budget import Budget
 from realm_cli.documents.errors import UnreadableError
 from realm_cli.documents.kinds import explained, kind_of
+from realm_cli.documents.limits import require_few_rows
 from realm_cli.documents.packing import pack_sections
 from realm_cli.documents.passage import Passage
 
@@ -27,6 +28,7 @@ def read_passages(
     kind = kind_of(path)
     with explained(kind):
         sections = _collect(kind.read(path), on_progress)
+        require_few_rows(sum(len(block.rows) for section in sections for block in section.blocks))
         passages = _collect(pack_sections(sections, Budget(count_tokens, max_tokens)), on_progress)
     if not passages:
         raise UnreadableError("holds no text")

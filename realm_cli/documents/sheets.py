@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from realm_cli.documents.headers import is_number
+from realm_cli.documents.limits import require_few_rows
 from realm_cli.documents.outline import Block, Outline
 from realm_cli.documents.passage import TableHead
 from realm_cli.documents.rows import Row, column_names, data_row, render_row
@@ -16,7 +17,11 @@ _ROWS_COMPARED = 100
 
 def add_sheet(outline: Outline, rows: Iterable[Row]) -> None:
     """Each row of data becomes a passage of its own, under the titles that stand above its header."""
-    for part in _side_by_side([row for row in rows if row.filled]):
+    filled: list[Row] = []
+    for row in (row for row in rows if row.filled):
+        require_few_rows(len(filled))  # before the rest is read; the header does not count
+        filled.append(row)
+    for part in _side_by_side(filled):
         _add_tables(outline, part)
 
 

@@ -1,4 +1,4 @@
-"""Words by which a table names its columns and its unit."""
+"""Words by which a table names its columns, its unit and its totals."""
 
 # ruff: noqa: SIM905
 # A list of short words reads better as one string than as a line for each.
@@ -21,6 +21,11 @@ _COLUMN_WORDS = frozenset(
 )
 _WORD = re.compile(r"[^\W\d_][a-zà-ÿ]+|[^\W\d_]+")  # also the parts of firstName and first_name
 _LONGEST_NAME = 4  # words
+_TOTAL = re.compile(
+    r"\b(?:(?:sub)?total(?:s|e|es|i)?|sum|overall|average|mean|(?:ins)?gesamt\w*|\w*summe|totaal|suma|итого)\b"
+    r"|合計|合计|总计|小計|小计",
+    re.IGNORECASE,
+)
 
 _SCALE = r"(?:thousand|million|billion)s?"
 _UNIT_NOTE = re.compile(
@@ -42,3 +47,8 @@ def unit_note(text: str) -> str:
     """Such as "in millions, except per share data", or "" if the text has none."""
     notes = _UNIT_NOTE.findall(text)
     return notes[-1].strip("()") if notes else ""
+
+
+def names_a_total(text: str) -> bool:
+    """Whether it could label a row that sums up others. "Total" is a company too, so this is no proof."""
+    return _TOTAL.search(text) is not None

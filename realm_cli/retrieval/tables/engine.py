@@ -1,0 +1,64 @@
+"""SQLite over a copy of some tables. A query sees nothing else, changes nothing, and is capped."""
+
+import json
+import pickle
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import realm_cli
+from realm_cli.retrieval.tables.columns import Value
+from realm_cli.retrieval.tables.table import ROW_ID, DataTable
+
+MOST_SECONDS = 10.0
+MOST_MEMORY = 256 * 2**20  # bytes, beside the tables themselves
+
+_TYPES = {
+    "number": "NUMERIC",
+    "date": "TEXT",
+    "figures": "TEXT COLLATE NOCASE",
+    "text": "TEXT COLLATE NOCASE",
+}
+_START = f"import sys; sys.path.append(sys.argv[1]); from {__package__}.worker import main; main()"
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: list[str] = field(default_factory=list)
+    rows: list[list[Value]] = field(default_factory=list)
+    error: str = ""
+
+
+class Engine:
+    def __init__(self, tables: Sequence[DataTable]) -> None:
+        with closing(sqlite3.connect(":memory:")) as connection:
+            connection.execute("PRAGMA user_version = 1")  # an empty database cannot be copied
+            for table in tables:
+                columns = [f"{column.name} {_TYPES[column.kind]}" for column in table.columns]
+                connection.execute(
+                    f"CREATE TABLE {table.name} ({ROW_ID} INTEGER PRIMARY KEY, {', '.join(columns)})"
+                )
+                values = (map(column.values.__getitem__, column.cells) for column in table.columns)
+                connection.executemany(
+                    f"INSERT INTO {table.name} VALUES (?{', ?' * len(columns)})",
+                    zip(count(1), *values, strict=False),
+                )
+            connection.commit()
+            self._database = connection.serialize()
+
+    def run(self, queries: Sequence[str], most_rows: int) -> list[Rows]:
+        """One for each query. They share the time, so the one that matters most goes first."""
+        command = [sys.executable, "-I", "-S", "-c", _START, str(Path(realm_cli.__file__).parents[1])]
+        work = pickle.dumps((self._database, MOST_MEMORY, [(query, most_rows) for query in queries]))
+        try:
+            done = subprocess.run(command, input=work, capture_output=True, timeout=MOST_SECONDS, check=False)
+            output, fault = done.stdout, "the engine stopped"
+        except subprocess.TimeoutExpired as expired:
+            output, fault = expired.stdout or b"", f"it takes more than {MOST_SECONDS:g} seconds"
+        replies = [Rows(**json.loads(line)) for line in output.split(b"\n")[:-1]]
+        return replies + [Rows(error=fault)] * (len(queries) - len(replies))
