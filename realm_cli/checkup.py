@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import requires
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +17,6 @@ from realm_cli.errors import RealmError
 _GB = 1e9
 _BESIDE_WEIGHTS = 0.6 * _GB  # the encoders, the index and Python
 _CACHE_BYTES_A_TOKEN = 200_000  # of the KV cache, at most, for the catalogue's models
-_REBUILD = "pip install --force-reinstall --no-cache-dir --no-deps llama-cpp-python"
 
 
 @dataclass(frozen=True)
@@ -46,22 +46,30 @@ def run_checks(directory: Path, load: Callable[[], Settings]) -> Iterator[Findin
 def _engine(settings: Settings) -> Iterator[Finding]:
     from realm_cli.models.cores import usable_cores
 
+    (pinned,) = (each for each in requires("realm-cli") or () if each.startswith("llama-cpp-python"))
+    rebuild = f"pip install --force-reinstall --no-cache-dir --no-deps '{pinned}'"
     try:
         import llama_cpp
     except (ImportError, RuntimeError, OSError) as error:
-        raise RealmError(f"llama-cpp-python cannot be loaded: {error}.", f"Run: {_REBUILD}") from error
+        raise RealmError(f"llama-cpp-python cannot be loaded: {error}.", f"Run: {rebuild}") from error
     from realm_cli.models.llama.allocation import silence_log
+    from realm_cli.models.llama.amx import COMPILER_FLAGS, amx_crashes
 
     silence_log()
-    yield Finding("llama.cpp", "ok", f"llama-cpp-python {llama_cpp.__version__}, {usable_cores()} threads")
+    if amx_crashes():
+        fault = "An older GCC has broken this build's AMX code, so realm runs without it, and slowly."
+        yield Finding("llama.cpp", "warning", fault, f"Run: CXXFLAGS='{COMPILER_FLAGS}' {rebuild}")
+    else:
+        detail = f"llama-cpp-python {llama_cpp.__version__}, {usable_cores()} threads"
+        yield Finding("llama.cpp", "ok", detail)
     features = llama_cpp.llama_print_system_info().decode()
     if llama_cpp.llama_supports_gpu_offload():
         yield Finding("GPU", "ok", "as much of the model as fits runs on it")
     elif shutil.which("nvidia-smi"):
-        fix = f"Set CMAKE_ARGS=-DGGML_CUDA=on, and run: {_REBUILD}"
+        fix = f"Set CMAKE_ARGS=-DGGML_CUDA=on, and run: {rebuild}"
         yield Finding("GPU", "warning", "There is an NVIDIA driver, but this build cannot use it.", fix)
     elif not any(f"{name} = 1" in features for name in ("AVX2", "NEON")):
-        fix = f"Compile it on this machine: {_REBUILD}"
+        fix = f"Compile it on this machine: {rebuild}"
         yield Finding("GPU", "warning", "This build uses neither a GPU nor AVX2 or NEON, so it is slow.", fix)
     else:
         yield Finding("GPU", "ok", "none is used; the model runs on the CPU")

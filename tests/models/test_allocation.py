@@ -1,9 +1,14 @@
-"""A GPU that is too small, played by refusing llama.cpp's allocations. The model then runs on the CPU."""
+"""A GPU that is too small, played by refusing llama.cpp's allocations, and a build that is broken."""
+
+import signal
 
 import llama_cpp
 import pytest
 
+from realm_cli.checkup import run_checks
+from realm_cli.config import Settings
 from realm_cli.errors import RealmError
+from realm_cli.models.llama import amx
 from realm_cli.models.llama.model import LlamaModel
 from realm_cli.models.profile import GREEDY
 from tests.models.reciter import REPLY, write_reciter
@@ -38,3 +43,23 @@ def test_a_context_that_fits_nowhere_is_not_blamed_on_the_file(tmp_path, monkeyp
     small_gpu(monkeypatch, 999, -1)
     with pytest.raises(RealmError, match="no memory for a context"):
         LlamaModel(write_reciter(tmp_path / "m.gguf"), 512)
+
+
+@pytest.mark.skipif(not amx.is_built_for_amx(), reason="this build does not use AMX")
+def test_the_trial_of_amx_runs_to_its_product():
+    assert amx.try_amx() in (0, signal.SIGILL)
+
+
+@pytest.mark.parametrize("crashes", [False, True])
+def test_a_build_that_crashes_on_amx_runs_without_it_and_the_doctor_says_so(tmp_path, monkeypatch, crashes):
+    for module in ("amx", "allocation"):
+        monkeypatch.setattr(f"realm_cli.models.llama.{module}.amx_crashes", lambda: crashes)
+    asked, load = [], llama_cpp.llama_model_load_from_file
+    monkeypatch.setattr(
+        llama_cpp,
+        "llama_model_load_from_file",
+        lambda path, params: asked.append(params.use_extra_bufts) or load(path, params),
+    )
+    LlamaModel(write_reciter(tmp_path / "m.gguf"), 512)
+    assert asked == [not crashes]
+    assert ("CXXFLAGS" in next(run_checks(tmp_path, Settings)).fix) == crashes

@@ -9,6 +9,7 @@ import llama_cpp
 
 from realm_cli.errors import RealmError
 from realm_cli.models.cores import usable_cores
+from realm_cli.models.llama.amx import amx_crashes
 
 # Ctrl-C is noticed between batches, so on a CPU they are kept to a second or so.
 _CPU_BATCH, _GPU_BATCH = 128, 512
@@ -61,6 +62,7 @@ def new_context(weights: Any, size: int, callback: Any = None) -> Any:
 def _load_weights(path: Path, gpu_layers: int) -> Any:
     params = llama_cpp.llama_model_default_params()
     params.n_gpu_layers = gpu_layers
+    params.use_extra_bufts = not amx_crashes()  # there is no switch for AMX alone
     if not gpu_layers:  # for a CPU the weights are rearranged, so a mapped file would be held twice
         params.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
     return llama_cpp.llama_model_load_from_file(os.fsencode(path), params)
