@@ -2,26 +2,48 @@ PYTHON ?= python3
 BIN := .venv/bin
 QUESTION := Who directed the film that won Best Picture the year the Berlin Wall fell?
 
-.PHONY: install demo test check-install
+.PHONY: install demo demo-notice lint quick test test-thinking check-install check-lower-bounds
 
 install: .venv/installed
+
+demo: demo-notice install
+	$(BIN)/realm index sample_corpus
+	$(BIN)/realm ask "$(QUESTION)"
+
+demo-notice:
+	@echo "Where they are not on this machine yet, the demo takes:"
+	@echo "  realm's libraries   1.6 GB in .venv, about 2 minutes"
+	@echo "  llama.cpp           prebuilt if your platform has it, or else compiled: 4 to 8 minutes on two cores"
+	@echo "  three small models  0.5 GB from huggingface.co, for searching and checking"
+	@echo "  the language model  2.5 GB from huggingface.co"
+
+lint: .venv/tools-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+quick: lint
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test: lint
+	sh scripts/install-servers.sh "$(CURDIR)/.venv/servers"
+	$(BIN)/pytest
+
+test-thinking: .venv/tools-installed
+	$(BIN)/pytest tests/reasoning/test_recorded.py --real-thinking
+
+check-install: .venv/tools-installed
+	sh scripts/check-install.sh $(BIN)/python
+
+check-lower-bounds:
+	sh scripts/check-lower-bounds.sh $(PYTHON)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	sh scripts/install-engines.sh $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[dev,ocr]'
+	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-demo: install
-	$(BIN)/realm index sample_corpus
-	$(BIN)/realm ask "$(QUESTION)"
-
-test: install
-	sh scripts/install-servers.sh "$(CURDIR)/.venv/servers"
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/pytest
-
-check-install: install
-	sh scripts/check-install.sh $(BIN)/python
+.venv/tools-installed: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable '.[dev,ocr]'
+	touch $@

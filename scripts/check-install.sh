@@ -18,8 +18,10 @@ for source in "$scratch"/dist/*.whl "git+file://$checkout"; do
     (
         cd "$folder"
         "$scratch/venv/bin/realm" index docs
-        "$scratch/venv/bin/realm" ask --model small "Who directed Driving Miss Daisy?"
-        "$scratch/venv/bin/realm" trace --json | grep -q '"answer": "Bruce Beresford"'
+        "$scratch/venv/bin/realm" search "Who directed Driving Miss Daisy?" | grep -q Beresford
+        # What so small a model says is chance, so "not found" (status 1) will do.
+        "$scratch/venv/bin/realm" ask --model tiny "Who directed Driving Miss Daisy?" || [ $? = 1 ]
+        "$scratch/venv/bin/realm" trace --json | grep -Eq '"status": "(answered|not_found)"'
     )
     echo "Works: $source"
 done

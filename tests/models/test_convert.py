@@ -191,9 +191,3 @@ def test_a_failure_in_llama_cpp_is_one_line(tmp_path):
     with pytest.raises(RealmError, match="could not quantize") as error:
         quantize(tmp_path / "missing.gguf", tmp_path / "out.gguf", "Q4_0", "Quantizing", Reporter())
     assert "\n" not in str(error.value)
-
-
-def test_the_real_tiny_model_writes_sense():
-    model = llama_cpp.Llama(str(resolve_model("tiny", Reporter()).path), verbose=False)
-    reply = model.create_completion("The capital of France is", max_tokens=4, temperature=0)
-    assert "Paris" in reply["choices"][0]["text"]

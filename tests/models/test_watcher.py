@@ -13,8 +13,10 @@ from realm_cli.models.llama.model import LlamaModel
 from realm_cli.models.profile import GREEDY
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.writing import probe
+from tests.models.reciter import REPLY, write_reciter
 
 
+@pytest.mark.slow
 def test_probabilities_attention_and_hidden_states_are_the_models_own():
     model = LlamaModel(resolve_model("tiny", Reporter()), 512)
     model.watch(model.gives)
@@ -40,13 +42,13 @@ def test_probabilities_attention_and_hidden_states_are_the_models_own():
         assert np.corrcoef(token.hidden, out.hidden_states[20][0, at])[0, 1] > 0.99
 
 
-def test_ctrl_c_inside_the_callback_stops_the_run_and_the_model_goes_on_unwatched():
-    model = LlamaModel(resolve_model("tiny", Reporter()), 512)
+def test_ctrl_c_inside_the_callback_stops_the_run_and_the_model_goes_on_unwatched(tmp_path):
+    model = LlamaModel(write_reciter(tmp_path / "m.gguf"), 512)
     model.watch({"attention"})
     values = model._watcher._values
     model._watcher._values = lambda tensor: signal.raise_signal(signal.SIGINT) or values(tensor)
-    model.start(model.chat.prompt("Be brief.", [], "What is the capital of France?"))
+    model.start(model.chat.prompt("Be brief.", [], "Count."))
     with pytest.raises(KeyboardInterrupt):
         list(model.generate(9, GREEDY))
     model.watch(())
-    assert "Paris" in "".join(model.generate(12, GREEDY))
+    assert "".join(model.generate(12, GREEDY)) == REPLY

@@ -115,6 +115,8 @@ def _bar_class(reporter: Reporter, task: str, size: int) -> Any:
     furthest = 0
 
     class Bar(tqdm):
+        monitor_interval = 0  # or each class starts a thread that never ends
+
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"file": io.StringIO(), "disable": False})
             if not furthest:
