@@ -7,17 +7,18 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from realm_cli.config import load_settings, locate_index
+from realm_cli.config import MODEL_AS_CHECKER, load_settings, locate_index
 from realm_cli.errors import RealmError
 from realm_cli.learned import stored
-from realm_cli.learned.fitted import Fitted
-from realm_cli.models.encoders.runtime import load_embedder, load_reranker
+from realm_cli.models.encoders.multilingual import reranker_for
+from realm_cli.models.encoders.runtime import Checker, load_checker, load_embedder, load_reranker
+from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.models.profile import ModelFile
 from realm_cli.progress import Reporter
+from realm_cli.reasoning.conclusion import finish
 from realm_cli.reasoning.events import Answer, Event, Notice, Started, Wrote, event_to_json
 from realm_cli.reasoning.follow_up import reword
-from realm_cli.reasoning.pausing.confidence import ConfidenceRecord
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
@@ -35,13 +36,18 @@ _NO_FILE = "No indexed file has that path, type and date. A path is matched with
 
 
 class Realm:
-    """Keyword arguments are settings, and win over variables and realm.toml. Models load on first use."""
+    """Keyword arguments are settings, and win over variables and realm.toml. Models load on first use.
+
+    `model` is a name, as in the settings, or a `LanguageModel` that is ready for use.
+    """
 
     def __init__(
         self, index: Path | str | None = None, *, reporter: Reporter | None = None, **settings: Any
     ) -> None:
         self._directory = locate_index(index)
         self._reporter = reporter or Reporter()
+        is_named = isinstance(settings.get("model"), str | Path | None)
+        self._given: LanguageModel | None = None if is_named else settings.pop("model")
         self.settings = load_settings(self._directory, **settings)
 
     def index(self, *paths: Path | str) -> "SyncSummary":
@@ -110,6 +116,8 @@ class Realm:
         strategy: str | None = None,
         paths: Sequence[str] = (),
         types: Sequence[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
         always_answer: bool = False,
         keep_trace: bool = True,
     ) -> Answer:
@@ -118,6 +126,8 @@ class Realm:
             strategy=strategy,
             paths=paths,
             types=types,
+            since=since,
+            until=until,
             always_answer=always_answer,
             keep_trace=keep_trace,
         )
@@ -131,6 +141,8 @@ class Realm:
         strategy: str | None = None,
         paths: Sequence[str] = (),
         types: Sequence[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
         always_answer: bool = False,
         keep_trace: bool = True,
     ) -> Generator[Event, None, None]:
@@ -138,21 +150,23 @@ class Realm:
         question = checked_query(question, "question")
         name = strategy or self.settings.strategy
         solve = self.require_strategy(name)
-        run = self._new_run(question, Scope.of(paths, types), always_answer)
+        run = self._new_run(question, Scope.of(paths, types, since, until), always_answer)
         run.drafter = self._drafter if solve.drafts else None
         events: list[Event] = [Started(question, run.loading.name, name)]
         try:
             yield events[0]
             # With no file to read there can be no answer, so the model is not waited for.
-            is_hopeless = run.asked.file_ids == set() and not always_answer
-            rest: Iterable[Event] = [Notice(_NO_FILE), run.finish("not_found")] if is_hopeless else solve(run)
+            is_hopeless = run.scope.file_ids(self._index) == set() and not always_answer
+            rest: Iterable[Event] = (
+                [Notice(_NO_FILE), finish(run, "not_found")] if is_hopeless else solve(run)
+            )
             for event in rest:
                 events.append(event)
                 if not isinstance(event, Answer):
                     yield event
         except (KeyboardInterrupt, GeneratorExit):
             if keep_trace:
-                self._save_trace([*events, run.finish("interrupted")])
+                self._save_trace([*events, finish(run, "interrupted")])
             raise
         answer = events.pop()
         assert isinstance(answer, Answer)
@@ -165,7 +179,7 @@ class Realm:
     def require_strategy(self, name: str) -> Strategy:
         """Raises if it cannot run with these settings. No model is fetched to find out."""
         strategy = strategy_named(name)
-        if strategy.needs and self.settings.server:
+        if strategy.needs and not self._is_file:
             strategy.require(self._loading.wait())
         if strategy.drafts and not self.settings.draft_model:
             raise RealmError(f"{name} needs a second model to draft.", "Name a small one with --draft-model.")
@@ -173,7 +187,7 @@ class Realm:
             from realm_cli.learned.strategy_parts import load_learned
             from realm_cli.models.hub.listing import is_on_disk
 
-            is_at_hand = self.settings.server or is_on_disk(self.settings.model)
+            is_at_hand = not self._is_file or is_on_disk(self.settings.model)
             load_learned(self._directory, strategy.learns, self.model_name if is_at_hand else "", name)
         return strategy
 
@@ -201,7 +215,7 @@ class Realm:
 
     def warm_up(self) -> None:
         """Load the encoders, and begin to load the model. A missing index shows before any is fetched."""
-        _ = self._searcher, self._loading
+        _ = self._searcher, self._loading, self._checker
 
     def tune(
         self, questions: "list[Question] | None", seconds: float, retriever: bool, strategy: str = "realm"
@@ -212,9 +226,17 @@ class Realm:
         if strategy != "realm" and not strategy_named(strategy).learns:
             raise RealmError(f"{strategy} has nothing to learn.", "`realm strategies` shows which have.")
         questions, searcher = questions and usable(questions), self._searcher
-        model = self._loading.wait() if self.settings.server else self._model_file
+        model = self._model_file if self._is_file else self._loading.wait()
         return tune_index(
-            searcher, model, self.settings, questions, seconds, retriever, strategy, self._reporter
+            searcher,
+            model,
+            self._checker,
+            self.settings,
+            questions,
+            seconds,
+            retriever,
+            strategy,
+            self._reporter,
         )
 
     def reset_tuning(self) -> bool:
@@ -222,7 +244,7 @@ class Realm:
 
     @property
     def model_name(self) -> str:
-        return self._loading.name if self.settings.server else self._model_file.name
+        return self._model_file.name if self._is_file else self._loading.name
 
     def _stale_citations(self, answer: Answer) -> list[Notice]:
         paths = dict.fromkeys(citation.path for citation in answer.citations)
@@ -245,9 +267,26 @@ class Realm:
         # A missing index is reported before a model is fetched, and the encoders load beside the model.
         self._index.require_embedder(self.settings.embedder)
         loading, searcher = self._loading, self._searcher
-        fits = [*self._tuned.fits, Fitted.shipped()]
-        record = ConfidenceRecord(stored.confidence_file(self._directory, loading.name))
-        return Run(question, loading, searcher, self.settings, scope, always_answer, fits, record)
+        return Run(
+            question, loading, searcher, self.settings, self._checker, scope, always_answer, self._tuned.fits
+        )
+
+    @property
+    def _is_file(self) -> bool:
+        """Whether the model is a GGUF file that realm loads itself."""
+        return not self._given and not self.settings.server
+
+    @cached_property
+    def _checker(self) -> Checker | None:
+        if self.settings.checker == MODEL_AS_CHECKER:
+            return None
+        try:
+            return load_checker(self.settings.checker, self._reporter)
+        except RealmError as error:
+            raise RealmError(
+                f"Answers cannot be checked. {error.message}",
+                f'Try again, or set checker = "{MODEL_AS_CHECKER}" to have the language model check them.',
+            ) from error
 
     @cached_property
     def _index(self) -> Index:
@@ -261,7 +300,7 @@ class Realm:
     def _searcher(self) -> Searcher:
         self._index.require_embedder(self.settings.embedder)
         embedder = load_embedder(self._index.embedder_name, self._reporter)
-        reranker = load_reranker(self.settings.reranker, self._reporter)
+        reranker = load_reranker(reranker_for(embedder.name, self.settings.reranker), self._reporter)
         searcher = Searcher(self._index, embedder, reranker, self.settings)
         searcher.query_adapter = self._tuned.query_adapters.get(embedder.name)
         return searcher
@@ -274,6 +313,8 @@ class Realm:
 
     @cached_property
     def _loading(self) -> Loading:
+        if given := self._given:
+            return Loading(given.name, lambda: given)
         if self.settings.server:
             from realm_cli.models.servers.connect import connect
 

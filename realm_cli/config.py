@@ -19,7 +19,10 @@ SETTINGS_NAME = "realm.toml"
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 NO_RERANKER = "none"
+DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MODEL_AS_CHECKER = "model"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# The last three are no longer measured, and leaving them out changes nothing.
 SIGNALS = ("confidence", "entity_entropy", "support", "lookahead", "coverage", "consistency")
 
 
@@ -29,17 +32,19 @@ class Settings:
     draft_model: str | None = None
     embedder: str | None = None  # None: the one that the index was built with, or else the default
     reranker: str = DEFAULT_RERANKER
+    checker: str = DEFAULT_CHECKER
     strategy: str = "realm"
+    effort: str = "normal"
     hops: int = 1
     hop_method: str = "links"
     reasoning_search: bool = False
     think: bool = True
-    threshold: float | None = None  # None: the fitted policy, if the model has one
+    threshold: float | None = None  # None: the fit's own
     without: str = ""  # signals to leave out, separated by commas
     random_pauses: float | None = None
-    max_pauses: int = 3
-    max_thinking: int = 768
-    context: int = 4096
+    max_pauses: int | None = None  # None: as the effort says
+    max_thinking: int | None = None
+    context: int = 8192
     server: str | None = None  # None: the model runs in this process
     server_mode: str = "auto"
     server_timeout: int = 300
@@ -56,7 +61,11 @@ _RANGES = {
     "context": (2048, 262_144),
     "server_timeout": (1, 3600),
 }
-_CHOICES = {"hop_method": ("links", "treehop", "both"), "server_mode": ("auto", "turns")}
+_CHOICES = {
+    "effort": ("quick", "normal", "thorough"),
+    "hop_method": ("links", "treehop", "both"),
+    "server_mode": ("auto", "turns"),
+}
 _SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
@@ -203,7 +212,7 @@ def _check(values: Mapping[str, Any], origin: str) -> None:
         kind = _TYPES[name]
         if type(value) is not kind and (kind, type(value)) != (float, int):
             raise RealmError(f"{name} is {value!r} ({origin}).", f"It must be {_TYPE_NAMES[kind]}.")
-        if name in ("embedder", "reranker") and not value.strip():
+        if name in ("embedder", "reranker", "checker") and not value.strip():
             raise RealmError(f"{name} is empty ({origin}).", "Name a model, or leave the setting out.")
         if name in _CHOICES and value not in _CHOICES[name]:
             raise RealmError(f"{name} is {value!r} ({origin}).", f"Choose from {', '.join(_CHOICES[name])}.")

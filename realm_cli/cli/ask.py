@@ -15,6 +15,7 @@ from realm_cli.cli.common import (
 )
 from realm_cli.cli.options import (
     DraftModelOption,
+    EffortOption,
     HopMethodOption,
     HopsOption,
     MaxPausesOption,
@@ -22,27 +23,34 @@ from realm_cli.cli.options import (
     ModelOption,
     PathOption,
     ServerOption,
+    SinceOption,
     StrategyOption,
     ThinkOption,
     ThresholdOption,
     TypeOption,
+    UntilOption,
+    VerboseOption,
 )
 
 
 def ask(
     question: Annotated[str, typer.Argument(help="The question, in quotes.", show_default=False)],
+    effort: EffortOption = None,
     model: ModelOption = None,
     server: ServerOption = None,
     draft_model: DraftModelOption = None,
     strategy: StrategyOption = None,
     path: PathOption = None,
     file_type: TypeOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
     hops: HopsOption = None,
     hop_method: HopMethodOption = None,
     threshold: ThresholdOption = None,
     max_pauses: MaxPausesOption = None,
     max_thinking: MaxThinkingOption = None,
     think: ThinkOption = None,
+    verbose: VerboseOption = False,
     index: IndexOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -53,10 +61,11 @@ def ask(
         from realm_cli.cli.view import LiveView
         from realm_cli.reasoning.events import Answer, Notice, to_json
 
-        with TerminalReporter() as reporter, closing(LiveView(console())) as view:
+        with TerminalReporter() as reporter, closing(LiveView(console(), detailed=verbose)) as view:
             realm = Realm(
                 index,
                 reporter=reporter,
+                effort=effort,
                 model=model,
                 server=server,
                 draft_model=draft_model,
@@ -68,7 +77,8 @@ def ask(
                 max_thinking=max_thinking,
                 think=think,
             )
-            with closing(realm.stream(question, paths=path or (), types=file_type or ())) as events:
+            events = realm.stream(question, paths=path or (), types=file_type or (), since=since, until=until)
+            with closing(events):
                 for event in events:
                     if not as_json:
                         view.show(event)

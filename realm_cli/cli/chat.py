@@ -8,18 +8,21 @@ from pathlib import Path
 from realm_cli.cli.common import IndexOption, reported_errors
 from realm_cli.cli.options import (
     DraftModelOption,
+    EffortOption,
     ModelOption,
     PathOption,
     ServerOption,
     StrategyOption,
     ThinkOption,
     TypeOption,
+    VerboseOption,
 )
 
 _PROMPT = "? "
 
 
 def chat(
+    effort: EffortOption = None,
     model: ModelOption = None,
     server: ServerOption = None,
     draft_model: DraftModelOption = None,
@@ -27,6 +30,7 @@ def chat(
     path: PathOption = None,
     file_type: TypeOption = None,
     think: ThinkOption = None,
+    verbose: VerboseOption = False,
     index: IndexOption = None,
 ) -> None:
     """Ask one question after another, with follow-ups such as "and where was he born?"."""
@@ -41,6 +45,7 @@ def chat(
             realm = Realm(
                 index,
                 reporter=reporter,
+                effort=effort,
                 model=model,
                 server=server,
                 draft_model=draft_model,
@@ -48,7 +53,7 @@ def chat(
                 think=think,
             )
             realm.warm_up()
-            conversation = Conversation(realm, path or (), file_type or ())
+            conversation = Conversation(realm, path or (), file_type or (), verbose=verbose)
             read_line = _line_reader(history_file(locate_index(index)), list(COMMANDS))
             reporter.notice("Ask a question. /help lists the commands, and Ctrl-D leaves.")
             while not conversation.is_over:

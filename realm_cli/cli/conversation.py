@@ -19,10 +19,12 @@ COMMANDS = {
 
 
 class Conversation:
-    def __init__(self, realm: Realm, paths: Sequence[str], types: Sequence[str]) -> None:
+    def __init__(
+        self, realm: Realm, paths: Sequence[str], types: Sequence[str], *, verbose: bool = False
+    ) -> None:
         self.is_over = False
         self._realm, self._paths, self._types = realm, paths, types
-        self._out = console()
+        self._out, self._verbose = console(), verbose
         self._earlier: list[tuple[str, str]] = []
         self._events: list[Event] = []
 
@@ -44,12 +46,12 @@ class Conversation:
             self._out.print(styled(f"Taken as: {question}", "dim"))
         self._events = []
         stream = self._realm.stream(question, paths=self._paths, types=self._types)
-        with closing(LiveView(self._out)) as view, closing(stream):
+        with closing(LiveView(self._out, detailed=self._verbose)) as view, closing(stream):
             for event in stream:
                 self._events.append(event)
                 view.show(event)
         assert isinstance(event, Answer)
-        self._earlier.append((question, event.answer))
+        self._earlier.append((question, f"{event.answer} {event.detail}".strip()))
         self._out.print()
 
     def _command(self, name: str) -> None:

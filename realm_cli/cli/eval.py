@@ -13,6 +13,7 @@ import typer
 from realm_cli.cli.common import IndexOption, JsonOption, print_json, reported_errors
 from realm_cli.cli.options import (
     DraftModelOption,
+    EffortOption,
     HopMethodOption,
     HopsOption,
     MaxPausesOption,
@@ -39,7 +40,10 @@ _PASSAGES = 5
 
 def evaluate(
     questions_file: Annotated[
-        Path, typer.Argument(metavar="QUESTIONS.jsonl", help="One {id, question, answers?, sources?} a line.")
+        Path,
+        typer.Argument(
+            metavar="QUESTIONS.jsonl", help="One {id, question, answers?, sources?, path?, accept?} a line."
+        ),
     ],
     out: Annotated[
         Path, typer.Option("--out", metavar="ROWS.jsonl", help="Where rows go. A run resumes from this file.")
@@ -65,6 +69,7 @@ def evaluate(
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, max=64, help="Put this many questions to a --server at once.")
     ] = 1,
+    effort: EffortOption = None,
     hops: HopsOption = None,
     hop_method: HopMethodOption = None,
     threshold: ThresholdOption = None,
@@ -75,7 +80,7 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="SIGNAL",
-            help="Leave out confidence, entity_entropy, support, lookahead, coverage or consistency.",
+            help="Leave out confidence, entity_entropy or support.",
         ),
     ] = None,
     random_pauses: Annotated[
@@ -84,7 +89,7 @@ def evaluate(
     index: IndexOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Compare strategies on a file of questions: exact match, F1, recall and cost."""
+    """Compare strategies on a file of questions: right and wrong answers, F1, recall and cost."""
     from realm_cli.api import Realm
     from realm_cli.cli.eval_view import show_summary
     from realm_cli.cli.reporter import TerminalReporter
@@ -102,6 +107,7 @@ def evaluate(
             model=model,
             server=server,
             draft_model=draft_model,
+            effort=effort,
             hops=hops,
             hop_method=hop_method,
             threshold=threshold,
@@ -153,22 +159,28 @@ def _conditions(realm: "Realm", search_only: bool, always_answer: bool) -> dict[
 
 
 def _on_an_idle_realm(
-    idle: "SimpleQueue[Realm]", attempt: Callable[["Realm", str, str], Outcome], strategy: str, question: str
+    idle: "SimpleQueue[Realm]",
+    attempt: Callable[..., Outcome],
+    strategy: str,
+    question: str,
+    paths: list[str],
 ) -> Outcome:
     realm = idle.get()  # each holds one prompt
     try:
-        return attempt(realm, strategy, question)
+        return attempt(realm, strategy, question, paths)
     finally:
         idle.put(realm)
 
 
-def _ask(realm: "Realm", strategy: str, question: str, *, always_answer: bool) -> Outcome:
-    return Outcome.of(realm.ask(question, strategy=strategy, always_answer=always_answer, keep_trace=False))
+def _ask(realm: "Realm", strategy: str, question: str, paths: list[str], *, always_answer: bool) -> Outcome:
+    return Outcome.of(
+        realm.ask(question, strategy=strategy, paths=paths, always_answer=always_answer, keep_trace=False)
+    )
 
 
-def _search(realm: "Realm", strategy: str, question: str) -> Outcome:
+def _search(realm: "Realm", strategy: str, question: str, paths: list[str]) -> Outcome:
     start = time.perf_counter()
-    results = realm.search(question, k=_PASSAGES, hops=_SEARCH_HOPS[strategy])
+    results = realm.search(question, k=_PASSAGES, hops=_SEARCH_HOPS[strategy], paths=paths)
     seconds = round(time.perf_counter() - start, 3)
     sources = list(dict.fromkeys(str(result.relative) for result in results))
     return Outcome("answered" if results else "not_found", None, sources, 1, 0, seconds)

@@ -19,6 +19,12 @@ ServerOption = Annotated[
 StrategyOption = Annotated[
     str | None, typer.Option("--strategy", help="How to answer; `realm strategies` lists the ways.")
 ]
+EffortOption = Annotated[
+    str | None, typer.Option("--effort", help="How much to read and think: quick, normal or thorough.")
+]
+VerboseOption = Annotated[
+    bool, typer.Option("--verbose", "-v", help="Show every step's signals and cost, and all the evidence.")
+]
 DraftModelOption = Annotated[
     str | None,
     typer.Option("--draft-model", help="The smaller, local model that drafts for speculative-rag."),

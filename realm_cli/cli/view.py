@@ -19,6 +19,7 @@ from realm_cli.reasoning.events import (
 
 _PREVIEW = 160  # characters of a passage, in the brief view
 _INDENT = "    "
+_NAMED_FOR = ("confidence", "entity_entropy")  # the signals that the brief view shows
 
 
 class RunView:
@@ -35,29 +36,42 @@ class RunView:
                 self._step(event)
             case Retrieved():
                 self._retrieved(event)
-            case Concluded() if self._detailed:
-                signals = f" ({_listed(event.signals)})" if event.signals else ""
-                self._out.print(styled(f"Final read: {event.guess}"))
-                self._aside(f"{event.reason}{signals} · {_cost(event.tokens, event.seconds)}")
+            case Concluded():
+                self._concluded(event)
             case Notice():
-                self._out.print(styled(event.message, "yellow"))
+                self._out.print(styled(event.message, "yellow" if event.is_warning else "dim"))
             case Answer():
                 self._answer(event)
 
     def _step(self, step: Step) -> None:
         self._paused = step.paused
-        self._out.print(
-            styled(f"  {'⏸' if step.paused else '·'} {step.text}", "bold yellow" if step.paused else "")
-        )
+        mark, style = ("⏸", "bold yellow") if step.paused else ("·", "dim")
+        self._out.print(styled(f"  {mark} {step.text}", style))
         if self._detailed:
+            signals = {
+                **step.signals,
+                **({} if step.uncertainty is None else {"uncertainty": step.uncertainty}),
+            }
             verdict = "paused" if step.paused else "went on"
             self._aside(f"{verdict}: {step.decision} · {_cost(step.tokens, step.seconds)}")
-        elif step.paused:
-            self._aside(f"paused: {step.decision.partition(';')[0]}", "yellow")
-        if step.uncertainty is not None and (self._detailed or step.paused):
-            self._aside(f"uncertainty {step.uncertainty:.2f} ({_listed(step.signals)})")
+        else:
+            signals = {
+                name: step.signals[name] for name in _NAMED_FOR if step.paused and name in step.signals
+            }
+        if step.paused and not self._detailed:
+            self._aside(f"Paused: {step.decision}.", "yellow")
+        if signals:
+            self._aside(_listed(signals))
         if step.query:
-            self._aside(f"search: {step.query}", "yellow")
+            self._aside(f"Searching for: {step.query}", "yellow")
+
+    def _concluded(self, event: Concluded) -> None:
+        for sentence in event.withdrawn:
+            self._out.print(styled(f"  Withdrawn: {sentence}", "yellow"))
+        if self._detailed:
+            signals = f" ({_listed(event.signals)})" if event.signals else ""
+            self._out.print(styled(f"Final read: {event.guess}"))
+            self._aside(f"{event.reason}{signals} · {_cost(event.tokens, event.seconds)}")
 
     def _retrieved(self, event: Retrieved) -> None:
         if not self._has_looked:
@@ -78,9 +92,15 @@ class RunView:
         self._out.print()
         if answer.status == "answered":
             self._out.print(styled(answer.answer, "bold green"))
+            if answer.detail:
+                self._out.print(styled(answer.detail))
+            for caveat in answer.caveats:
+                self._out.print(styled(caveat, "yellow"))
             self.show_sources(answer.citations, "Sources" if answer.citations else "No source backs this.")
         elif answer.status == "not_found":
             self._out.print(styled("Not found: the documents do not back an answer.", "bold"))
+            if answer.guess:
+                self._out.print(styled(f"The model's guess, unverified: {answer.guess}", "dim"))
             self.show_sources(answer.closest, "Closest passages" if answer.closest else "", _PREVIEW)
         else:
             self._out.print(styled("Interrupted before an answer.", "bold"))
@@ -88,6 +108,9 @@ class RunView:
             self._out.print(
                 styled(f"\nPrefetch had {answer.prefetch_hit_rate:.0%} of the entities ready.", "dim")
             )
+        if self._detailed and answer.token_uses:
+            uses = ", ".join(f"{use} {tokens:,}" for use, tokens in answer.token_uses.items())
+            self._out.print(styled(f"Tokens went on: {uses}.", "dim"))
         facts = [
             f"model {answer.model}",
             f"{answer.retrievals} retrieval{'s' * (answer.retrievals != 1)}",
@@ -110,10 +133,10 @@ class RunView:
 class LiveView(RunView):
     """On a terminal, the step under way streams below the finished ones, and is redrawn once it is judged."""
 
-    def __init__(self, out: Console) -> None:
+    def __init__(self, out: Console, *, detailed: bool = False) -> None:
         from rich.live import Live
 
-        super().__init__(out)
+        super().__init__(out, detailed=detailed)
         self._draft = ""
         self._live = Live(console=out, transient=True, auto_refresh=False, redirect_stdout=False)
 
@@ -131,8 +154,11 @@ class LiveView(RunView):
     def _pending(self, event: Event) -> Text:
         if isinstance(event, Answer):
             return Text()
-        waiting = "reading…" if isinstance(event, Retrieved) else "…"
-        return styled(f"  · {self._draft.strip()}▌") if self._draft.strip() else styled(f"  {waiting}", "dim")
+        if not (draft := self._draft.strip()):
+            return styled("  reading…" if isinstance(event, Retrieved) else "  …", "dim")
+        if isinstance(event, Wrote) and event.is_answer:
+            return styled("\nNot yet checked: ", "dim") + styled(f"{draft}▌")
+        return styled(f"  · {draft}▌", "dim")
 
 
 def _listed(signals: dict[str, float]) -> str:

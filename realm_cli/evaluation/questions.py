@@ -1,4 +1,4 @@
-"""Reading a question file: one `{id, question, answers?, sources?}` a line."""
+"""Reading a question file: one `{id, question, answers?, sources?, path?, accept?}` a line."""
 
 import codecs
 import json
@@ -18,6 +18,8 @@ class Question:
     text: str
     answers: tuple[str, ...] | None = None  # empty: unanswerable; None: not scored
     sources: tuple[str, ...] = ()  # the supporting files, as paths within the indexed folder
+    path: str | None = None  # it is asked of this file or folder alone
+    accept: tuple[tuple[str, ...], ...] | None = None  # each acceptable answer, as the points that it holds
 
 
 def read_questions(file: Path) -> list[Question]:
@@ -66,7 +68,21 @@ def _parse(record: Any, line_number: int) -> Question:
     if not _is_scalar(identifier):
         raise ValueError('"id" is neither text nor a number')
     paths = (posixpath.normpath(source.replace("\\", "/")) for source in _texts(record, "sources") or ())
-    return Question(identifier, text, _texts(record, "answers"), tuple(dict.fromkeys(paths)))
+    if not isinstance(path := record.get("path"), str | None):
+        raise ValueError('"path" is not text')
+    return Question(
+        identifier, text, _texts(record, "answers"), tuple(dict.fromkeys(paths)), path, _accept(record)
+    )
+
+
+def _accept(record: dict[str, Any]) -> tuple[tuple[str, ...], ...] | None:
+    if (answers := record.get("accept")) is None:
+        return None
+    points = (
+        _texts({"accept": answer}, "accept")
+        for answer in (answers if isinstance(answers, list) else [answers])
+    )
+    return tuple(filter(None, points))
 
 
 def _texts(record: dict[str, Any], key: str) -> tuple[str, ...] | None:

@@ -1,13 +1,13 @@
 """The rows file: one line for each question under each strategy, written as soon as it is known."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from realm_cli.errors import RealmError
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.events import Answer
+from realm_cli.reasoning.events import Answer, to_json
 
 _NEW_FILE_HINT = "Give --out another file, or delete this one to start again."
 _ROW_START = b'{"id": '
@@ -23,13 +23,18 @@ class Outcome:
     retrievals: int
     tokens: int
     seconds: float
+    detail: str = ""
+    guess: str = ""
+    citations: list[dict[str, Any]] = field(default_factory=list)
+    computation: dict[str, Any] | None = None
 
     @classmethod
     def of(cls, given: Answer) -> "Outcome":
-        return cls(given.status, given.answer, given.sources, given.retrievals, given.tokens, given.seconds)
+        return cls.from_json(to_json(given))
 
-
-_OUTCOME_KEYS = [field.name for field in fields(Outcome)]
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Outcome":
+        return cls(**{each.name: data[each.name] for each in fields(cls) if each.name in data})
 
 
 class RowsFile:
@@ -47,7 +52,7 @@ class RowsFile:
 
     def outcome(self, strategy: str, question: Question) -> Outcome | None:
         row = self._rows.get((strategy, str(question.id)))
-        return Outcome(**{key: row[key] for key in _OUTCOME_KEYS}) if row else None
+        return Outcome.from_json(row) if row else None
 
     def prepare(self, questions: list[Question], conditions: dict[str, Any]) -> None:
         """Refuse to mix unlike runs. Then make the file ready, so that a bad path shows before any work."""

@@ -10,8 +10,8 @@ from realm_cli.evaluation.questions import Question
 from realm_cli.evaluation.rows import Outcome, RowsFile
 from realm_cli.progress import Reporter
 
-# A strategy is handed the question's text alone, so it cannot see gold answers or sources.
-Strategy = Callable[[str], Outcome]
+# A strategy is handed the question's text and path alone, so it cannot see gold answers or sources.
+Strategy = Callable[[str, list[str]], Outcome]
 
 
 def run_strategies(
@@ -52,6 +52,6 @@ def _attempts(strategy: Strategy, questions: list[Question], jobs: int) -> Itera
 
 def _attempt(strategy: Strategy, question: Question) -> tuple[Question, Outcome]:
     try:
-        return question, strategy(question.text)
+        return question, strategy(question.text, [question.path] if question.path else [])
     except RealmError as error:
         raise RealmError(f"At question {question.id}: {error.message}", error.hint) from error

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from realm_cli.evaluation import metrics
+from realm_cli.evaluation.grading import GRADES, grade
 from realm_cli.evaluation.questions import Question
 from realm_cli.evaluation.rows import Outcome
 
-MEASURES = ("em", "f1", "recall", "retrievals", "tokens", "seconds")
+MEASURES = ("em", "f1", "recall", *GRADES, "retrievals", "tokens", "seconds")
 _RESAMPLES = 2000
 _SEED = 0
 
@@ -41,6 +42,8 @@ def score(question: Question, outcome: Outcome, score_answers: bool = True) -> d
     scores = {"retrievals": outcome.retrievals, "tokens": outcome.tokens, "seconds": outcome.seconds}
     if question.sources:
         scores["recall"] = metrics.recall(outcome.sources, question.sources)
+    if question.accept is not None and score_answers:
+        scores |= {name: float(name == grade(question, outcome)) for name in GRADES}
     if question.answers is None or not score_answers:
         return scores
     declined = outcome.status == "not_found"

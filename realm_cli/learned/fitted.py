@@ -1,15 +1,10 @@
 """What has been learned about one model: how its signals add up, when a pause pays, when to believe it."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from realm_cli.learned.proxy import Proxy
 from realm_cli.learned.scorer import sigmoid
-
-SHIPPED_FIT = Path(__file__).with_name("weights") / "small.json"
 
 StepKind = Literal["guided", "free"]
 QUERIES = ("step", "reasoning", "question")
@@ -44,11 +39,9 @@ class Fitted:
     model: str
     reranker: str
     steps: StepKind
-    asks_confidence: bool
     missing: Linear  # whether evidence is missing, from a step's signals: its uncertainty
     policy: dict[str, Linear]  # by head
-    answerable: Linear  # whether to give an answer, from the support check's signals
-    proxy: Proxy | None = None  # None: the shipped one
+    answerable: Linear  # whether to give an answer, from the last confidence and the check
 
     @property
     def fitted_with(self) -> tuple[str, str, StepKind]:
@@ -61,16 +54,35 @@ class Fitted:
             data["model"],
             data["reranker"],
             data["steps"],
-            data["asks_confidence"],
             Linear.from_json(data["missing"]),
             {head: Linear.from_json(data["policy"][head]) for head in HEADS},
             Linear.from_json(data["answerable"]),
-            data["proxy"] and Proxy.from_json(data["proxy"]),
         )
 
-    @classmethod
-    def shipped(cls) -> "Fitted":
-        return cls.from_json(json.loads(SHIPPED_FIT.read_bytes()))
-
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"proxy": self.proxy and self.proxy.to_json()}
+        return asdict(self)
+
+
+# For a model that nothing was fitted to, and where fitting starts from.
+_UNFITTED = Fitted(
+    model="",
+    reranker="",
+    steps="free",
+    missing=Linear(
+        -0.1, {"confidence": -6.0, "entity_entropy": 2.0}, {"confidence": 0.3, "entity_entropy": 0.5}
+    ),
+    policy={head: Linear(0.0, {}, {}) for head in QUERIES}
+    | {"pause": Linear(0.0, {"uncertainty": 4.0}, {"uncertainty": 0.5})}
+    | {"step": Linear(1.0, {}, {}), "wide": Linear(-1.0, {}, {})},
+    answerable=Linear(2.0, {"confidence": 10.0}, {"confidence": 0.3}),
+)
+_STEP_SIGNALS = {"confidence", "entity_entropy", "support"}
+
+
+def fit_for(fits: Sequence[Fitted], model: str, reranker: str, steps: StepKind) -> Fitted:
+    """Of a fit that leans on signals which are no longer measured, only its choice of pause still holds."""
+    unfitted = replace(_UNFITTED, model=model, reranker=reranker, steps=steps)
+    fit = next((fit for fit in fits if fit.fitted_with == unfitted.fitted_with), unfitted)
+    if fit.missing.weights.keys() <= _STEP_SIGNALS:
+        return fit
+    return replace(unfitted, policy=fit.policy | {"pause": unfitted.policy["pause"]})

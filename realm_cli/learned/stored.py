@@ -1,6 +1,5 @@
 """What `realm tune` keeps beside an index: plain JSON, one fit for each model."""
 
-import hashlib
 import json
 import shutil
 from contextlib import AbstractContextManager
@@ -12,7 +11,7 @@ from realm_cli.learned.fitted import Fitted
 from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.learned.strategy_parts import LEARNED_FILE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _FILE_NAME = "tuned.json"
 _WORK_NAME = "tuning"
@@ -54,12 +53,6 @@ class Tuned:
 def work_directory(index_directory: Path) -> Path:
     """For what can be made again."""
     return index_directory / _WORK_NAME
-
-
-def confidence_file(index_directory: Path, model: str) -> Path:
-    return (
-        work_directory(index_directory) / f"confidence-{hashlib.sha256(model.encode()).hexdigest()[:12]}.json"
-    )
 
 
 def tuning_lock(index_directory: Path) -> AbstractContextManager[object]:

@@ -1,5 +1,6 @@
 """A language model as the rest of realm needs to know it."""
 
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -21,6 +22,25 @@ GREEDY = Sampling()
 THINKING = Sampling(temperature=0.6, top_p=0.95, top_k=20)
 
 FAST = 32.0  # the speed that a GPU or a server is taken to have
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What only some models need. Any model that is not listed gets the defaults."""
+
+    evidence_share: float = 1.0  # of the usual amount, for a model that more evidence only confuses
+    is_steered: bool = False  # realm chooses its sub-questions where it can
+    flat_signals: tuple[str, ...] = ()  # those that tell nothing about this model
+
+
+_SMOLLM2 = Profile(evidence_share=0.55, is_steered=True, flat_signals=("confidence",))
+_PROFILES = {r"small|tiny|.*smollm2.*": _SMOLLM2}  # by the model's name
+
+
+def profile_for(name: str) -> Profile:
+    return next(
+        (profile for names, profile in _PROFILES.items() if re.fullmatch(names, name.lower())), Profile()
+    )
 
 
 @dataclass(frozen=True)

@@ -1,74 +1,115 @@
-"""The final read: the model answers the restated question, and the answer is checked before it is given."""
+"""The model writes its answer: sentences for an open question, and else a reason and the direct answer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
 
+from realm_cli.errors import RealmError
+from realm_cli.models.language import LanguageModel
+from realm_cli.models.profile import GREEDY
 from realm_cli.reasoning import prompts
-from realm_cli.reasoning.checking.caveats import with_caveats
-from realm_cli.reasoning.checking.citations import cite
-from realm_cli.reasoning.checking.verdict import check_answer
-from realm_cli.reasoning.events import Concluded, Event
-from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps.claim import Claim, is_no_answer
-from realm_cli.reasoning.writing import unseen, write, write_unseen
+from realm_cli.reasoning.events import Event, Wrote
+from realm_cli.reasoning.question import Question
+from realm_cli.reasoning.writing import Written, write
+from realm_cli.retrieval.compression import Excerpt
 from realm_cli.text.sentences import sentence_spans
+from realm_cli.text.wording import without_asides
 
-_STOPS = ("Question:", f"\n{prompts.CONCLUSION}", prompts.EVIDENCE_OPENER)
-_LOOP = re.compile(r"(?=\W*[^\W\d]{3})(.{4,80}?)\1{3}$", re.DOTALL)  # words, four times running
-
-
-def final_read(run: Run, claims: Sequence[Claim] = ()) -> Iterator[Event]:
-    yield from give_answer(run, write_answer(run), claims)
-
-
-def give_answer(run: Run, guess: str, claims: Sequence[Claim] = ()) -> Iterator[Event]:
-    if not run.searches:  # the strategy chose to answer from memory, so there is nothing to check or cite
-        is_declined = is_no_answer(guess) and not run.always_answer
-        yield run.finish("not_found") if is_declined else run.finish("answered", guess)
-        return
-    verdict = check_answer(run, guess, claims)
-    yield Concluded(guess, verdict.holds, verdict.reason, signals=verdict.signals, **run.lap())
-    if verdict.holds and not run.always_answer:
-        verdict = with_caveats(run, verdict, claims)
-    if verdict.holds or run.always_answer:
-        citations = [cite(sentence.result, *sentence.spans) for sentence in verdict.sentences]
-        yield run.finish("answered", verdict.text, citations)
-    else:
-        yield run.finish("not_found")
+_REASON_TOKENS = 128
+_REASON_SENTENCES = 2
+_DIRECT_TOKENS = 48
+_WORDING = 128  # tokens, at most, of what realm itself adds to a prompt after the evidence
+_STOPS = ("Question:", prompts.MORE_EVIDENCE, "Short answer", "<think>", "</think>")
+_LOOP = re.compile(r"(?=\W*[^\W\d]{3})(?:(.{4,80}?)\1{3}|(.{60,400}?)\2)$", re.DOTALL)
 
 
-def write_answer(run: Run, lead: str | None = None) -> str:
-    """The prompt ends with the question; what comes next is the answer."""
-    mark = run.model.mark()
-    usual = prompts.EXPLAIN if run.explains and run.evidence else prompts.answer_lead(run.explains)
-    guess = _write(run, lead or usual)
-    if run.always_answer and is_no_answer(guess):
-        run.model.rewind(mark)
-        guess = _write(run, prompts.BEST_GUESS)
-    return guess
+@dataclass(frozen=True)
+class Reply:
+    """An answer as it was written, before the check."""
+
+    answer: str
+    detail: str = ""
+    is_open: bool = False  # the answer is sentences or a list, and has no detail
+    is_cut_short: bool = False
+    confidence: float | None = None  # the model's last word on whether the evidence answers the question
+    sources: Sequence[Excerpt] | None = None  # given only if realm worked the answer out itself
+
+    @property
+    def text(self) -> str:
+        return f"{self.answer}. {self.detail}" if self.answer and self.detail else self.answer or self.detail
 
 
-def _write(run: Run, lead: str) -> str:
-    model, budget = run.model, run.answer_tokens
-    model.append(lead)
-    if run.explains:
-        written = unseen(
-            write(model, budget, model.sampling, _STOPS, lambda text, _: bool(_LOOP.search(text)))
+def pose(model: LanguageModel, question: str, excerpts: Sequence[Excerpt], instructions: str = "") -> None:
+    """Start a prompt with the evidence and the question. The request stays open, so a probe can follow."""
+    request = prompts.request(excerpts, question)
+    model.start(model.chat.request(instructions or prompts.INSTRUCTIONS, (), request, may_think=True))
+
+
+def room_before_answer(model: LanguageModel, question: str, answer_tokens: int) -> int:
+    """Tokens that may be spent and still leave enough to restate the question and answer it."""
+    return (
+        model.room() - model.count(question) - max(answer_tokens, _REASON_TOKENS + _DIRECT_TOKENS) - _WORDING
+    )
+
+
+def require_room(room: int, model: LanguageModel) -> int:
+    if room < 0:
+        raise RealmError(
+            f"The question does not fit a context of {model.context_size} tokens.",
+            "Shorten it, or raise `context` in realm.toml.",
         )
-        text = _unadorned(
-            _LOOP.sub(r"\1", written.text).rstrip(" ,;") if written.stop == "complete" else written.text
-        )
-        spans = sentence_spans(text)
-        return text[: spans[-2][1]] if written.stop == "limit" and len(spans) > 1 else text
-    while True:
-        written = write_unseen(model, budget, model.sampling, (*_STOPS, "\n"))
-        text, budget = _unadorned(written.text), budget - written.tokens - 1
-        # Some models put the answer on a line of its own, after an empty one or "The answer is:".
-        if (text and not text.endswith(":")) or written.stop != "\n" or budget <= 0:
-            return text if text.count(".") > 1 else text.removesuffix(".")
-        model.append("\n")
+    return room
 
 
-def _unadorned(text: str) -> str:
-    text = re.sub(r"\$*\\boxed\{(?:\\text\{)?([^{}]*)\}+\$*", r"\1", text)
-    return re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()
+def begin_reply(model: LanguageModel, question: Question, *, think: bool = False) -> None:
+    model.append(f"\n\n{prompts.HOW_TO_ANSWER[question.form]}", model.chat.reply(think=think))
+
+
+def write_answer(model: LanguageModel, question: Question, most_tokens: int) -> Generator[Event, None, Reply]:
+    """The prompt must end where the answer begins."""
+    if (lead := prompts.DIRECT_ANSWER.get(question.form)) is None:
+        written = yield from _write(model, most_tokens, _STOPS, sentences=None)
+        return Reply(_tidy(written), is_open=True, is_cut_short=written.stop == "limit")
+    reason = yield from _write(model, _REASON_TOKENS, _STOPS, sentences=_REASON_SENTENCES)
+    model.append(lead.lstrip("\n") if reason.text.endswith("\n") else lead)
+    yield Wrote("\n", is_answer=True)
+    direct = yield from _write(model, _DIRECT_TOKENS, _STOPS, sentences=1)
+    answer = _tidy(direct).lstrip("-* ")
+    if question.form == "yes-no" and (word := re.match(r"(\w+)[,.;:!]", answer)):
+        answer = word[1]
+    answer = answer if answer.count(".") > 1 and answer[-2:-1].isupper() else answer.removesuffix(".")
+    return Reply(answer, _tidy(reason), is_cut_short=direct.stop == "limit")
+
+
+def _write(
+    model: LanguageModel, most_tokens: int, stops: Sequence[str], sentences: int | None
+) -> Generator[Event, None, Written]:
+    def is_complete(text: str, tokens: int) -> bool:
+        if _LOOP.search(text[-800:]):
+            return True
+        said = text.strip()
+        if sentences is None or not said or said.endswith(":") or said.count("```") % 2:
+            return False
+        is_list = re.search(r":\s*\n", said) is not None
+        if text.endswith("\n\n") or (text.endswith("\n") and not is_list):
+            return True
+        is_at_a_stop = re.search(r"[^\W\d]{3}[.。]$", said) is not None
+        return is_at_a_stop and not is_list and len(sentence_spans(f"{said} Next")) > sentences
+
+    # The thought has done any exploring, so the answer takes the likeliest words.
+    return (yield from write(model, most_tokens, GREEDY, stops, is_complete, is_answer=True))
+
+
+def _tidy(written: Written) -> str:
+    """Without emphasis, words about the passages, a repeated ending, or a sentence that was broken off."""
+    text = (
+        _LOOP.sub(lambda loop: loop[1] or loop[2], written.text)
+        if written.stop == "complete"
+        else written.text
+    )
+    if written.stop == "limit" and len(spans := sentence_spans(text)) > 1:
+        text = text[: spans[-2][1]]
+    stretches = re.split(r"(```.*?(?:```|\Z)|`[^`\n]+`)", text, flags=re.DOTALL)
+    stretches[::2] = [without_asides(re.sub(r"\*\*(.+?)\*\*", r"\1", prose)) for prose in stretches[::2]]
+    text = re.sub(r"\$*\\boxed\{(?:\\text\{)?([^{}]*)\}+\$*", r"\1", "".join(stretches)).strip()
+    return text + "\n```" * (text.count("```") % 2)

@@ -25,9 +25,10 @@ class Started:
 
 @dataclass(frozen=True)
 class Wrote:
-    """A piece of the step under way. Not stored, since the `Step` that follows holds all its pieces."""
+    """A piece of the step or answer under way. Not stored, since the next event holds all its pieces."""
 
     text: str
+    is_answer: bool = False  # it is not checked yet, and may still be withdrawn
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Retrieved:
 
 @dataclass(frozen=True)
 class Concluded:
-    """What the model answered, and what the support check made of that."""
+    """What the model answered, and what the check made of that."""
 
     guess: str
     backed: bool
@@ -71,11 +72,13 @@ class Concluded:
     tokens: int = 0
     seconds: float = 0.0
     signals: dict[str, float] = field(default_factory=dict)  # what the check measured
+    withdrawn: list[str] = field(default_factory=list)  # each sentence that failed it, and why
 
 
 @dataclass(frozen=True)
 class Notice:
     message: str
+    is_warning: bool = True  # or else it only says how the question was taken
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,10 @@ class Answer:
     model: str
     trace_id: str | None = None
     prefetch_hit_rate: float | None = None  # None: no entity was looked up
+    detail: str = ""  # the reason and the conditions, with the numbers of their sources
+    guess: str = ""  # when nothing was found, the model's own answer, which is not verified
+    caveats: list[str] = field(default_factory=list)  # that it was cut short, or may be partial
+    token_uses: dict[str, int] = field(default_factory=dict)  # what the tokens went on
 
 
 Event = Started | Wrote | Step | Retrieved | Concluded | Notice | Answer

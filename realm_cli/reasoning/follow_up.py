@@ -1,9 +1,9 @@
 """Turns a follow-up ("and where was he born?") into a question that can be searched for by itself."""
 
-import re
 from collections.abc import Sequence
 
 from realm_cli.models.language import LanguageModel
+from realm_cli.models.profile import GREEDY
 from realm_cli.reasoning.prompts import defuse
 from realm_cli.reasoning.writing import write_unseen
 from realm_cli.text.wording import names_in, terms
@@ -13,13 +13,7 @@ Exchange = tuple[str, str]  # a question, and its answer or nothing
 _EXCHANGES_SHOWN = 3
 _ANSWER_CHARACTERS = 300
 _REWORDING_TOKENS = 64
-_SHORT_ANSWER = 6  # words
 _LEAD = "Standalone question:"
-_REFERS_BACK = re.compile(
-    r"^\W*(?:and|but|so|also|(?:what|how) about)\b"
-    r"|\b(?:he|she|it|they|him|his|her|hers|its|their|them|there|then|that|this|those|these|same|else)\b",
-    re.IGNORECASE,
-)
 _INSTRUCTIONS = (
     "Reword the follow-up so that it can be understood without the conversation. Put names from the "
     "conversation in the place of words that refer to it, and keep the language. Do not answer it. If it is "
@@ -29,15 +23,15 @@ _EXAMPLES: list[tuple[Exchange, str, str]] = [
     (("Who wrote Salt Orchard?", "Ines Valdry"), "and when did she die?", "When did Ines Valdry die?"),
     (("How much is the K2 valve?", "40 euros"), "what about the K5?", "How much is the K5 valve?"),
     (("Who built Norrow Mill?", "Odo Brell"), "how do I claim expenses?", "How do I claim expenses?"),
+    (("Is there a bike scheme?", "Yes"), "go on", "Explain the bike scheme in detail."),
     (("Who makes the Quillon router?", "Tavin Labs"), "how heavy is it?", "How heavy is the Quillon router?"),
+    (("Can tenants keep a dog?", "No"), "how come?", "Why can tenants not keep a dog?"),
+    (("What is the rent for flats?", "900 euros"), "and for garages?", "What is the rent for garages?"),
     (("Who bought Tavin Labs?", "Arden Group"), "when?", "When did Arden Group buy Tavin Labs?"),
 ]
 
 
 def reword(model: LanguageModel, question: str, earlier: Sequence[Exchange]) -> str:
-    refers_back = _REFERS_BACK.search(question) is not None
-    if names_in(question) and not refers_back and len(question.split()) > 3:
-        return question
     earlier = [(asked, answer[:_ANSWER_CHARACTERS]) for asked, answer in earlier[-_EXCHANGES_SHOWN:]]
     examples = [(_request([before], asked), f"{_LEAD} {whole}") for before, asked, whole in _EXAMPLES]
     prompt = model.chat.prompt(_INSTRUCTIONS, examples, _request(earlier, question))
@@ -45,14 +39,13 @@ def reword(model: LanguageModel, question: str, earlier: Sequence[Exchange]) -> 
     if model.count(*prompt, _LEAD) + _REWORDING_TOKENS < model.context_size:
         model.start(prompt)
         model.append(_LEAD)
-        reworded = write_unseen(model, _REWORDING_TOKENS, model.sampling, ("\n",)).text.strip()
+        reworded = write_unseen(model, _REWORDING_TOKENS, GREEDY, ("\n",)).text.strip()
     said = terms(" ".join([question, *(text for exchange in earlier for text in exchange)]))
     keeps_names = terms(" ".join(names_in(question))) <= terms(reworded)
     if terms(reworded) and keeps_names and terms(" ".join(names_in(reworded))) <= said:
         return reworded
-    asked, answer = earlier[-1]  # the model lost a name or made one up, so the subject is simply added
-    subject = answer if 0 < len(answer.split()) <= _SHORT_ANSWER else asked
-    return f"{question} ({subject})" if refers_back else question
+    # The model lost a name or made one up. A question with no name of its own is given the last one's words.
+    return question if names_in(question) else f"{question} ({earlier[-1][0]})"
 
 
 def _request(earlier: Sequence[Exchange], question: str) -> str:

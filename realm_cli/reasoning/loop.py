@@ -1,45 +1,45 @@
 """ReaLM-Retrieve (Guo, Wu and Yiu, 2026): reason in steps, and search when a step is uncertain."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from realm_cli.reasoning.answer import final_read
-from realm_cli.reasoning.events import Event
-from realm_cli.reasoning.first_look import first_evidence, look
-from realm_cli.reasoning.pausing.judge import judge
-from realm_cli.reasoning.pausing.pauses import fetch
-from realm_cli.reasoning.run import Run, step_kind
-from realm_cli.reasoning.steps.claim import Claim, Stepper
-from realm_cli.reasoning.steps.free import FreeSteps
-from realm_cli.reasoning.steps.guided import GuidedSteps
-from realm_cli.reasoning.summary import file_to_summarise, summarise
-from realm_cli.text.wording import names_in
+from realm_cli.reasoning.answer import write_answer
+from realm_cli.reasoning.conclusion import check_reply, give_answer
+from realm_cli.reasoning.events import Event, Notice
+from realm_cli.reasoning.evidence import FIRST_SEARCH
+from realm_cli.reasoning.mentions import list_files
+from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.summary import summarise
 
 
 def answer(run: Run) -> Iterator[Event]:
-    if (file_id := file_to_summarise(run)) is not None:
-        return summarise(run, file_id)
-    look(run)
-    is_free = step_kind(run.model, run.settings) == "free"
-    return reason(run, FreeSteps(run) if is_free else GuidedSteps(run))
+    evidence = run.evidence
+    yield from (Notice(note, is_warning=False) for note in evidence.reading.notes)
+    results = evidence.search(run.text, FIRST_SEARCH)  # while the model loads
+    question, model, budget = run.question, run.model, run.budget
 
+    if question.form == "files":
+        yield from give_answer(run, (yield from list_files(question.term, evidence)))
+        return
+    if question.form == "summary" and evidence.reading.is_sure:
+        yield from give_answer(run, (yield from summarise(model, question, evidence, run.meter, budget)))
+        return
 
-def reason(run: Run, stepper: Stepper) -> Iterator[Event]:
+    stepper = run.steps()
     stepper.begin([])  # so that the room left for evidence is known
-    run.require_room()
-    stepper.begin((yield from first_evidence(run)))
-    claims: list[Claim] = []
+    first_look = evidence.first_look(results, min(budget.first_look, run.require_room()))
+    stepper.begin((yield from run.deliver(run.text, results, first_look)))
+    pauser = run.pauser(stepper)
+    thinks = yield from pauser.weigh_first_look()
     while True:
-        run.prefetcher.prefetch(name for excerpt in run.evidence for name in names_in(excerpt.text))
-        if not (claim := (yield from stepper.write_step())):
+        while thinks and (claim := (yield from stepper.write_step())):
+            thinks = yield from pauser.weigh(claim)
+        confidence, before_answer = pauser.confidence(), model.mark()
+        yield from stepper.conclude()
+        reply = replace((yield from write_answer(model, question, budget.answer)), confidence=confidence)
+        verdict = check_reply(run, reply)
+        model.rewind(before_answer)
+        if not verdict.fault or not (thinks := (yield from pauser.try_other_words(reply.text))):
             break
-        if claim.is_empty:
-            yield run.record(claim.text, decision="it claims nothing new")
-            continue
-        search = yield from judge(run, stepper, claim)
-        excerpts = (yield from fetch(run, search)) if search else []
-        if excerpts:
-            stepper.inject(claim, excerpts)
-        if claim.is_paragraph or not excerpts:  # a guided step that was rewound no longer stands
-            claims.append(claim)
-    yield from stepper.conclude()
-    yield from final_read(run, claims)
+    run.meter.uses["thought"] += stepper.tokens
+    yield from give_answer(run, reply, verdict)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from realm_cli.models.language import LanguageModel
+from realm_cli.models.parts import Part
 from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.reasoning.events import Event, Wrote
 from realm_cli.text.words import stems
@@ -29,6 +30,8 @@ def write(
     sampling: Sampling,
     stops: Sequence[str] = (),
     is_complete: Callable[[str, int], bool] = lambda text, tokens: False,
+    *,
+    is_answer: bool = False,
 ) -> Generator[Wrote, None, Written]:
     """Stream the text. A stop string is neither shown nor left in the prompt, even if it comes in pieces."""
     text, shown, stop = "", 0, None
@@ -50,12 +53,12 @@ def write(
             (n for string in stops for n in range(len(string)) if text.endswith(string[:n])), default=0
         )
         if len(text) - held > shown:
-            yield Wrote(text[shown : len(text) - held])
+            yield Wrote(text[shown : len(text) - held], is_answer)
             shown = len(text) - held
     else:
         stop = "limit" if len(starts) > max_tokens else None
     if text[shown:]:
-        yield Wrote(text[shown:])
+        yield Wrote(text[shown:], is_answer)
     return Written(text, len(starts) - 1, stop)
 
 
@@ -73,24 +76,37 @@ def unseen(writing: Generator[Event, None, Outcome]) -> Outcome:
 
 def probe(
     model: LanguageModel,
-    lead: str,
+    lead: Sequence[Part],
     max_tokens: int,
     is_complete: Callable[[str], bool],
-    sampling: Sampling = GREEDY,
 ) -> str:
     """What the model would write after `lead`. Neither stays in its prompt."""
-    if model.count(lead) + max_tokens > model.room():
+    if model.count(*lead) + max_tokens > model.room():
         return ""
     mark, text = model.mark(), ""
-    model.append(lead)
-    for piece in model.generate(max_tokens, sampling):
+    model.append(*lead)
+    for piece in model.generate(max_tokens, GREEDY):
         if is_complete(text := text + piece):
             break
     model.rewind(mark)
     return text
 
 
-def choose(model: LanguageModel, lead: str, options: Collection[str]) -> str:
+def share_of_yes(model: LanguageModel, lead: Sequence[Part]) -> float | None:
+    """How often the model's next word is Yes rather than No, of many samples. None if it is never either."""
+    if model.count(*lead) >= model.room():
+        return None
+    before = model.mark()
+    model.append(*lead)
+    asked, words = model.mark(), []
+    for seed in range(model.samples):
+        words.append("".join(model.generate(1, Sampling(temperature=1.0, seed=seed))).strip().lower())
+        model.rewind(asked)
+    model.rewind(before)
+    return words.count("yes") / said if (said := words.count("yes") + words.count("no")) else None
+
+
+def choose(model: LanguageModel, lead: Sequence[Part], options: Collection[str]) -> str:
     """The option, in lower case, with which the model goes on from `lead`; empty if it names none."""
 
     def named(text: str) -> str:
@@ -101,6 +117,6 @@ def choose(model: LanguageModel, lead: str, options: Collection[str]) -> str:
 
 def write_query(model: LanguageModel, lead: str) -> str:
     """What the model puts in quotes after `lead`; empty if that is nothing to search for."""
-    written = probe(model, f'{lead} "', _QUERY_TOKENS, lambda text: '"' in text)
+    written = probe(model, [f'{lead} "'], _QUERY_TOKENS, lambda text: '"' in text)
     query = re.split(r'["\n]', written)[0].strip()
     return query if stems(query) else ""

@@ -16,11 +16,13 @@ def answer(run: Run) -> Iterator[Event]:
     router = load_learned(run.searcher.index.directory, "router", run.loading.name, "adaptive-rag")
     if router["embedder"] != run.searcher.embedder.name:
         raise untuned("adaptive-rag")
-    features = question_features(run.searcher.embedder, run.question)
+    features = question_features(run.searcher.embedder, run.text)
     chances = {name: Linear.from_json(head).chance(features) for name, head in router["heads"].items()}
     route = max(chances, key=chances.__getitem__)
     signals = {name: round(chance, 3) for name, chance in chances.items()}
-    yield run.record(f"The question goes to {route}.", signals=signals, decision="the classifier chose it")
+    yield run.meter.record(
+        f"The question goes to {route}.", signals=signals, decision="the classifier chose it"
+    )
     yield from ROUTES[route](run)
 
 

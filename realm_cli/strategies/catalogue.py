@@ -22,8 +22,11 @@ class Strategy:
 
     def __call__(self, run: Run) -> Iterator[Event]:
         """The last event is the Answer."""
-        module = f"{__package__}.{self.name.replace('-', '_')}"
-        answer = loop.answer if self.name == "realm" else import_module(module).answer
+        if self.name == "realm":
+            yield from loop.answer(run)
+            return
+        answer = import_module(f"{__package__}.{self.name.replace('-', '_')}").answer
+        _ = run.question  # asked of the model before the strategy begins a prompt
         if not self.needs:
             yield from answer(run)
             return

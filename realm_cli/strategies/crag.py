@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from realm_cli.learned.scorer import sigmoid
-from realm_cli.reasoning.answer import final_read
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.writing import write_query
-from realm_cli.strategies.direct import PASSAGES, pose
+from realm_cli.strategies.direct import PASSAGES, final_read, pose
 
 # The paper's 0.59 and -0.99, moved from its scale of -1 to 1.
 _CORRECT_FROM, _INCORRECT_BELOW = 0.8, 0.005
@@ -18,14 +17,15 @@ _REWRITE = "Before answering, I will search the documents for the keywords"
 
 def answer(run: Run) -> Iterator[Event]:
     pose(run, [])
-    results = run.search(run.question, PASSAGES, hops=0)
-    best = max(map(sigmoid, run.searcher.direct_logits(run.question, results).values()), default=0.0)
+    results = run.evidence.search(run.text, PASSAGES, hops=0)
+    best = max(map(sigmoid, run.searcher.direct_logits(run.text, results).values()), default=0.0)
     grade = "correct" if best >= _CORRECT_FROM else "incorrect" if best < _INCORRECT_BELOW else "ambiguous"
-    refined = [] if grade == "incorrect" else run.compress(run.question, results, _BUDGET)
-    excerpts = yield from run.deliver(run.question, results, refined)
-    query = None if grade == "correct" else write_query(run.model, _REWRITE) or run.question
+    refined = [] if grade == "incorrect" else run.evidence.compress(run.text, results, _BUDGET)
+    excerpts = yield from run.deliver(run.text, results, refined)
+    run.model.append(run.model.chat.reply())
+    query = None if grade == "correct" else write_query(run.model, _REWRITE) or run.text
     signals = {"best_passage": round(best, 3)}
-    yield run.record(
+    yield run.meter.record(
         f"The passages are {grade}.",
         signals=signals,
         paused=bool(query),
@@ -35,9 +35,8 @@ def answer(run: Run) -> Iterator[Event]:
     if query:
         pose(run, excerpts)
         seen = {result.stored.id for result in results}
-        wider = [result for result in run.search(query, _WIDER) if result.stored.id not in seen]
+        wider = [result for result in run.evidence.search(query, _WIDER) if result.stored.id not in seen]
         excerpts = excerpts + (
-            yield from run.deliver(query, wider, run.compress(run.question, wider, _BUDGET))
+            yield from run.deliver(query, wider, run.evidence.compress(run.text, wider, _BUDGET))
         )
-    pose(run, excerpts)
-    yield from final_read(run)
+    yield from final_read(run, excerpts)

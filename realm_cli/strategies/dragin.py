@@ -44,8 +44,8 @@ def _weigh(run: Run, tokens: list[Token], start: int) -> Doubt:
 def _attended_words(run: Run, before: list[Token], start: int, attention: np.ndarray) -> str:
     """Those of the question and the steps, in their order."""
     own = [
-        run.question,
-        *(step.text for step in run.steps if not step.paused),
+        run.text,
+        *(step.text for step in run.meter.steps if not step.paused),
         "".join(t.text for t in before[start:]),
     ]
     candidates = list(dict.fromkeys(content_words(" ".join(own))))
@@ -53,4 +53,4 @@ def _attended_words(run: Run, before: list[Token], start: int, attention: np.nda
     for word in words_of(before):
         paid.update({text: float(attention[word.tokens].sum()) for text in content_words(word.text)})
     best = sorted(candidates, key=lambda text: -paid[text])[:_QUERY_WORDS]
-    return " ".join(text for text in candidates if text in best) or run.question
+    return " ".join(text for text in candidates if text in best) or run.text

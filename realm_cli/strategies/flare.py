@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from realm_cli.models.language import Token
 from realm_cli.reasoning.events import Event
-from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.steps.examples import ARROW
 from realm_cli.strategies.token_doubt import Doubt, reason, words_of
 from realm_cli.text.words import content_words
 
@@ -28,4 +28,4 @@ def _weigh(run: Run, tokens: list[Token], start: int) -> Doubt:
         if all(tokens[at].probability >= _MASK_BELOW for at in w.tokens)
     ]
     query = " ".join("".join(sure).replace(ARROW, "").split())
-    return Doubt(signals, "a token was unlikely", query if content_words(query) else run.question)
+    return Doubt(signals, "a token was unlikely", query if content_words(query) else run.text)

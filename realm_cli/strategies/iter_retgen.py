@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from realm_cli.reasoning.answer import give_answer
+from realm_cli.reasoning.conclusion import give_answer
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.run import Run
 from realm_cli.strategies.direct import fetch_whole
@@ -12,10 +12,12 @@ _ROUNDS = 2  # the paper gains little from more
 
 
 def answer(run: Run) -> Iterator[Event]:
-    query: str | None = run.question
+    query: str | None = run.text
     for number in range(1, _ROUNDS + 1):
         clear_draft(run)
         draft = yield from write_draft(run, (yield from fetch_whole(run, query or "", ROUND_PASSAGES)))
-        query = f"{run.question} {draft.findings}" if number < _ROUNDS else None
-        yield run.record(draft.text, paused=bool(query), query=query, decision=f"round {number} of {_ROUNDS}")
-    yield from give_answer(run, draft.answer, draft.claims)
+        query = f"{run.text} {draft.findings}" if number < _ROUNDS else None
+        yield run.meter.record(
+            draft.text, paused=bool(query), query=query, decision=f"round {number} of {_ROUNDS}"
+        )
+    yield from give_answer(run, draft.reply)

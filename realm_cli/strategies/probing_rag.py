@@ -9,7 +9,7 @@ from realm_cli.errors import RealmError
 from realm_cli.learned.fitted import Linear
 from realm_cli.learned.strategy_parts import load_learned
 from realm_cli.models.language import Watchable
-from realm_cli.reasoning.answer import give_answer
+from realm_cli.reasoning.conclusion import give_answer
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.compression import Excerpt
@@ -33,23 +33,23 @@ def probe_and_mend(run: Run, strategy: str, remedy: Remedy) -> Iterator[Event]:
     draft = yield from write_draft(run, [])
     while True:
         doubt = round(1 - prober.chance(hidden_features(run, draft)), 3)
-        queries = [step.query for step in run.steps if step.query]
-        plan = remedy(run, draft) if doubt > _THRESHOLD and len(queries) < run.settings.max_pauses else None
+        queries = [step.query for step in run.meter.steps if step.query]
+        plan = remedy(run, draft) if doubt > _THRESHOLD and len(queries) < run.budget.pauses else None
         if not plan or plan[1] in queries:
             decision = "the probe trusts it" if doubt <= _THRESHOLD else "no further search is worth making"
-            yield run.record(draft.text, uncertainty=doubt, threshold=_THRESHOLD, decision=decision)
+            yield run.meter.record(draft.text, uncertainty=doubt, threshold=_THRESHOLD, decision=decision)
             break
         decision, query, search = plan
-        yield run.record(
+        yield run.meter.record(
             draft.text, uncertainty=doubt, threshold=_THRESHOLD, paused=True, query=query, decision=decision
         )
         clear_draft(run)
         draft = yield from write_draft(run, (yield from search))
-    yield from give_answer(run, draft.answer, draft.claims)
+    yield from give_answer(run, draft.reply)
 
 
 def search_with_draft(run: Run, draft: Draft) -> tuple[str, str, Search]:
-    query = f"{run.question} {draft.findings}" if run.searches else run.question
+    query = f"{run.text} {draft.findings}" if run.evidence.searches else run.text
     return "the probe distrusts it", query, fetch_whole(run, query, ROUND_PASSAGES)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from realm_cli.reasoning.answer import give_answer, write_answer
+from realm_cli.reasoning.answer import Reply
+from realm_cli.reasoning.conclusion import give_answer
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps.claim import is_no_answer
-from realm_cli.reasoning.writing import choose
+from realm_cli.reasoning.writing import choose, unseen
 from realm_cli.strategies import none
-from realm_cli.strategies.direct import PASSAGES, fetch_whole, pose
+from realm_cli.strategies.direct import PASSAGES, fetch_whole, pose, write_reply
+from realm_cli.text.wording import is_no_answer
 
 _YES_OR_NO = {"yes": 1.0, "no": 0.0}
 _RETRIEVE = "Would searching the documents help to answer that, yes or no?"
@@ -27,9 +28,10 @@ _UNCLEAR = 0.5
 
 def answer(run: Run) -> Iterator[Event]:
     pose(run, [])
-    retrieves = choose(run.model, f"{_RETRIEVE}\nAnswer:", _YES_OR_NO) != "no"
-    query = run.question if retrieves else None
-    yield run.record(
+    chat = run.model.chat
+    retrieves = choose(run.model, [f"\n\n{_RETRIEVE}", chat.reply()], _YES_OR_NO) != "no"
+    query = run.text if retrieves else None
+    yield run.meter.record(
         f"Retrieve: {'yes' if retrieves else 'no'}",
         paused=retrieves,
         query=query,
@@ -39,17 +41,19 @@ def answer(run: Run) -> Iterator[Event]:
         yield from none.answer(run)
         return
     drafts = []
-    for excerpt in (yield from fetch_whole(run, run.question, PASSAGES)):
+    for excerpt in (yield from fetch_whole(run, run.text, PASSAGES)):
         pose(run, [excerpt])
-        if is_no_answer(guess := write_answer(run)):
+        if is_no_answer((reply := unseen(write_reply(run))).text):
             continue
         signals = {
-            name: worth.get(choose(run.model, f"\n{question}\nAnswer:", worth), _UNCLEAR)
+            name: worth.get(choose(run.model, [chat.next_request(), question, chat.reply()], worth), _UNCLEAR)
             for name, (question, worth, _) in _JUDGEMENTS.items()
         }
         score = sum(weight * signals[name] for name, (*_, weight) in _JUDGEMENTS.items())
-        drafts.append((score, guess))
-        yield run.record(
-            f"From {excerpt.result.relative}: {guess}", signals=signals, decision=f"it scores {score:.2f}"
+        drafts.append((score, reply))
+        yield run.meter.record(
+            f"From {excerpt.result.relative}: {reply.answer}",
+            signals=signals,
+            decision=f"it scores {score:.2f}",
         )
-    yield from give_answer(run, max(drafts, key=lambda draft: draft[0], default=(0, ""))[1])
+    yield from give_answer(run, max(drafts, key=lambda draft: draft[0], default=(0, Reply("")))[1])

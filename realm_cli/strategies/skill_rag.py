@@ -26,25 +26,25 @@ def answer(run: Run) -> Iterator[Event]:
 
 
 def _route(run: Run, draft: Draft) -> tuple[str, str, Search] | None:
-    if not run.searches:  # there is no failed search to diagnose yet
+    if not run.evidence.searches:  # there is no failed search to diagnose yet
         return search_with_draft(run, draft)
-    match choose(run.model, _DIAGNOSIS, "1234"):
+    match choose(run.model, [_DIAGNOSIS], "1234"):
         case "4":
             return None
         case "3":
-            query = write_query(run.model, _FOCUS) or run.question
+            query = write_query(run.model, _FOCUS) or run.text
             return "the evidence is narrowed to what is missing", query, _focus(run, query)
         case "2":
-            first = write_query(run.model, _FIRST_PART) or run.question
+            first = write_query(run.model, _FIRST_PART) or run.text
             parts = [first, write_query(run.model, _SECOND_PART.format(first=first))]
             return "the question is decomposed", " ".join(parts), _each(run, parts)
-    query = write_query(run.model, _REWRITE) or run.question
+    query = write_query(run.model, _REWRITE) or run.text
     return "the query is rewritten", query, fetch_whole(run, query, ROUND_PASSAGES)
 
 
 def _focus(run: Run, query: str) -> Search:
-    results = run.search(query, PASSAGES, hops=0)
-    return (yield from run.deliver(query, results, run.compress(query, results, _FOCUS_BUDGET)))
+    results = run.evidence.search(query, PASSAGES, hops=0)
+    return (yield from run.deliver(query, results, run.evidence.compress(query, results, _FOCUS_BUDGET)))
 
 
 def _each(run: Run, queries: list[str]) -> Search:

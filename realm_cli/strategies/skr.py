@@ -17,14 +17,14 @@ def answer(run: Run) -> Iterator[Event]:
         run.searcher.index.directory, "known questions", run.loading.name, "skr"
     )
     embedder, known = run.searcher.embedder, np.array(list(stored.values()))
-    likeness = np.array([embedder.embed_query(text) for text in stored]) @ embedder.embed_query(run.question)
+    likeness = np.array([embedder.embed_query(text) for text in stored]) @ embedder.embed_query(run.text)
     nearest = known[np.argsort(-likeness)[: min(_NEIGHBOURS, len(known) // 2)]]
     # As in the paper, the neighbours' share is weighed against that of all the stored questions.
     is_known = bool(nearest.any() and nearest.mean() >= known.mean())
-    yield run.record(
+    yield run.meter.record(
         f"The model knew {nearest.sum()} of the {len(nearest)} most similar questions.",
         paused=not is_known,
-        query=None if is_known else run.question,
+        query=None if is_known else run.text,
         decision="it is taken to be known" if is_known else "it is taken to be unknown",
     )
     yield from (none if is_known else single).answer(run)

@@ -1,19 +1,19 @@
 """Speculative RAG (Wang et al., 2024): a small model drafts from subsets, and the large one picks."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from realm_cli.reasoning import prompts
-from realm_cli.reasoning.answer import give_answer
+from realm_cli.reasoning.answer import Reply
+from realm_cli.reasoning.conclusion import give_answer
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps.claim import is_no_answer
 from realm_cli.reasoning.writing import choose, unseen
 from realm_cli.retrieval.compression import Excerpt
-from realm_cli.strategies.direct import fetch_whole, pose
+from realm_cli.strategies.direct import fetch_whole
 from realm_cli.strategies.drafts import Draft, clear_draft, write_draft
+from realm_cli.text.wording import is_no_answer
 
 _DRAFTS = 3
 _CLUSTERING_ROUNDS = 5
@@ -25,17 +25,16 @@ _VERIFY = (
 
 def answer(run: Run) -> Iterator[Event]:
     assert run.drafter
-    drafting = replace(run, loading=run.drafter)
-    clear_draft(drafting)
-    pose(run, [])
+    drafter = run.meter.counted(run.drafter.wait())
+    clear_draft(run)
     drafts: list[Draft] = []
-    for subset in _subsets(run, (yield from fetch_whole(run, run.question, 2 * _DRAFTS))):
-        draft = unseen(write_draft(drafting, subset))
-        run.drafted_tokens += drafting.lap()["tokens"]
-        yield run.record(draft.text, decision=f"drafted from {', '.join(e.result.relative for e in subset)}")
-        drafts += [] if is_no_answer(draft.answer) else [draft]
-    best = drafts[_pick(run, drafts)] if drafts else Draft([], "", 0)
-    yield from give_answer(run, best.answer, best.claims)
+    for subset in _subsets(run, (yield from fetch_whole(run, run.text, 2 * _DRAFTS))):
+        draft = unseen(write_draft(run, subset, drafter))
+        yield run.meter.record(
+            draft.text, decision=f"drafted from {', '.join(e.result.relative for e in subset)}"
+        )
+        drafts += [] if is_no_answer(draft.reply.answer) else [draft]
+    yield from give_answer(run, drafts[_pick(run, drafts)].reply if drafts else Reply(""))
 
 
 def _subsets(run: Run, excerpts: list[Excerpt]) -> list[list[Excerpt]]:
@@ -54,9 +53,9 @@ def _subsets(run: Run, excerpts: list[Excerpt]) -> list[list[Excerpt]]:
 
 def _pick(run: Run, drafts: list[Draft]) -> int:
     """As in the paper, the large model reads the drafts and none of the passages."""
-    if len({draft.answer for draft in drafts}) == 1:
+    if len({draft.reply.answer for draft in drafts}) == 1:
         return 0
     numbers = [str(number) for number in range(1, len(drafts) + 1)]
     listed = "".join(f"Draft {n}: {draft.text}\n" for n, draft in zip(numbers, drafts, strict=True))
-    run.model.start(run.model.chat.prompt(_VERIFY, (), prompts.defuse(f"{listed}Question: {run.question}")))
-    return int(choose(run.model, "The best one is Draft", numbers) or 1) - 1
+    run.model.start(run.model.chat.prompt(_VERIFY, (), prompts.defuse(f"{listed}Question: {run.text}")))
+    return int(choose(run.model, ["The best one is Draft"], numbers) or 1) - 1

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import cast
 
 from realm_cli.models.language import Token, Watchable
-from realm_cli.reasoning.answer import final_read
+from realm_cli.reasoning.answer import write_answer
+from realm_cli.reasoning.conclusion import give_answer
 from realm_cli.reasoning.events import Event
+from realm_cli.reasoning.prompts import more_evidence
 from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps.claim import Claim
-from realm_cli.reasoning.steps.guided import GuidedSteps
 from realm_cli.strategies.direct import fetch_whole
 from realm_cli.strategies.drafts import ROUND_PASSAGES, clear_draft
 
@@ -42,25 +42,21 @@ def reason(
     run: Run, weigh: Callable[[Run, list[Token], int], Doubt], *, looks_first: bool
 ) -> Iterator[Event]:
     """`weigh` is given the prompt's tokens, and where the step starts among them."""
-    stepper = GuidedSteps(run)
+    stepper = run.guided_steps(run.model)
     clear_draft(run)
     if looks_first:
-        stepper.begin((yield from fetch_whole(run, run.question, ROUND_PASSAGES)))
-    claims: list[Claim] = []
-    mark = run.model.mark()
+        stepper.begin((yield from fetch_whole(run, run.text, ROUND_PASSAGES)))
     while claim := (yield from stepper.write_step()):
-        if claim.settled or sum(step.paused for step in run.steps) >= run.settings.max_pauses:
+        if claim.settled or sum(step.paused for step in run.meter.steps) >= run.budget.pauses:
             doubt = Doubt({}, "it was answered again" if claim.settled else "no pauses are left")
         else:
-            doubt = weigh(run, cast(Watchable, run.model).tokens(0), mark)
+            doubt = weigh(run, cast(Watchable, run.model).tokens(0), stepper.step_start or 0)
         query = doubt.query
-        yield run.record(
+        yield run.meter.record(
             claim.text, signals=doubt.signals, paused=bool(query), query=query, decision=doubt.reason
         )
-        if query and (excerpts := (yield from fetch_whole(run, query, ROUND_PASSAGES))):
-            stepper.inject(claim, excerpts)
-        else:
-            claims.append(claim)
-        mark = run.model.mark()
+        if query:
+            shown = len(run.evidence.excerpts)
+            stepper.inject(claim, more_evidence((yield from fetch_whole(run, query, ROUND_PASSAGES)), shown))
     yield from stepper.conclude()
-    yield from final_read(run, claims)
+    yield from give_answer(run, (yield from write_answer(run.model, run.question, run.budget.answer)))

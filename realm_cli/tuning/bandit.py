@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from realm_cli.learned.fitted import HEADS, QUERIES, Linear
-from realm_cli.reasoning.pausing.policy import bandit_context
+from realm_cli.reasoning.pausing.decide import bandit_context
 from realm_cli.tuning.descent import Standardized, descend, logistic
 from realm_cli.tuning.rollouts import PAUSES, Branch, Rollout
 

@@ -14,7 +14,6 @@ from urllib.parse import unquote
 
 from realm_cli.evaluation.questions import Question
 from realm_cli.models.language import LanguageModel
-from realm_cli.reasoning.intent import wants_explanation
 from realm_cli.reasoning.prompts import defuse
 from realm_cli.reasoning.writing import write_unseen
 from realm_cli.retrieval.hops.leads import titles_of
@@ -154,7 +153,7 @@ class _Writer:
         question = self._reply(request, "Q:", _QUESTION_TOKENS)
         is_sound = (
             question.endswith(("?", "？", "؟"))
-            and not (_LEANS_ON_CONTEXT.search(question) or wants_explanation(question))
+            and not _LEANS_ON_CONTEXT.search(question)
             and all(terms(name) <= terms(excerpt) for name in names_in(question))
             and len(terms(question) & terms(excerpt)) > 1
         )

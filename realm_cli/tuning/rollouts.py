@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from realm_cli.config import SIGNALS, Settings
+from realm_cli.config import Settings
 from realm_cli.evaluation.questions import Question
 from realm_cli.evaluation.rows import Outcome
 from realm_cli.evaluation.summary import score
 from realm_cli.learned.fitted import QUERIES, Fitted
+from realm_cli.models.encoders.runtime import Checker
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Answer, Concluded, Event
-from realm_cli.reasoning.pausing.policy import Decision, Pause, Policy, Signals
+from realm_cli.reasoning.pausing.decide import Decision, Pause, Policy, Signals
 from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.scope import Scope
 from realm_cli.retrieval.search import Searcher, checked_query
@@ -57,13 +58,8 @@ class Branch:
     siblings: int  # how many branches the step has, this one included
 
 
-@dataclass(frozen=True)
-class _PauseAt(Policy):
-    step: int | None
-    pause: Pause | None = None
-
-    def decide(self, signals: Signals, step: int) -> Decision:
-        return Decision(0.0, self.pause if step == self.step else None, "exploring", borderline=True)
+def _pause_at(step: int | None, pause: Pause | None = None) -> Policy:
+    return lambda signals, number: Decision(0.0, pause if number == step else None, "exploring")
 
 
 @dataclass(frozen=True)
@@ -73,6 +69,7 @@ class Roller:
     searcher: Searcher
     model: LanguageModel
     settings: Settings
+    checker: Checker | None = None
 
     def run(self, question: Question, **options: Any) -> Rollout:
         """Takes the options of `new_run`."""
@@ -92,26 +89,30 @@ class Roller:
     ) -> Run:
         """`hidden` files cannot be found, and `changes` are to the settings."""
         text, settings = checked_query(question.text, "question"), replace(self.settings, **changes)
-        loading, scope = Loading(self.model.name, lambda: self.model), Scope(hidden=hidden)
+        loading, scope = (
+            Loading(self.model.name, lambda: self.model),
+            Scope(paths=[question.path] if question.path else (), hidden=hidden),
+        )
         return Run(
-            text, loading, self.searcher, settings, scope, always_answer, fits, policy=policy, drafter=drafter
+            text, loading, self.searcher, settings, self.checker, scope, always_answer, fits, policy, drafter
         )
 
-    def measured(self, question: Question) -> Rollout:
-        """With every signal at every step, and no pause."""
-        return self.run(question, policy=_PauseAt(None), always_answer=True)
+    def unpaused(self, question: Question) -> Rollout:
+        return self.run(question, policy=_pause_at(None), always_answer=True)
 
-    def branches(self, measured: Rollout) -> list[Branch]:
+    def branches(self, unpaused: Rollout) -> list[Branch]:
         """Pauses are drawn evenly from `PAUSES`, which is what the policy's training assumes."""
-        question, lot = measured.question, random.Random(measured.question.text)
-        steps = [(at, step.signals) for at, step in enumerate(measured.answer.steps) if step.signals]
-        unpaused = self._unmeasured(question, _PauseAt(None))
+        question, lot = unpaused.question, random.Random(unpaused.question.text)
+        steps = [(at, s.signals) for at, s in enumerate(unpaused.answer.steps) if s.uncertainty is not None]
         count = 1 if unpaused.f1 >= RIGHT else 2  # a run that went wrong has more to teach
         return [
-            Branch(signals, pause, self._unmeasured(question, _PauseAt(at, pause)), unpaused, count)
+            Branch(
+                signals,
+                pause,
+                self.run(question, policy=_pause_at(at, pause), always_answer=True),
+                unpaused,
+                count,
+            )
             for at, signals in lot.sample(steps, min(len(steps), _MOST_STEPS_BRANCHED))
             for pause in lot.sample(PAUSES, count)
         ]
-
-    def _unmeasured(self, question: Question, policy: Policy) -> Rollout:
-        return self.run(question, policy=policy, always_answer=True, without=",".join(SIGNALS))

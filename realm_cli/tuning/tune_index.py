@@ -10,8 +10,8 @@ from typing import Any
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
 from realm_cli.evaluation.questions import Question
-from realm_cli.learned.fitted import Fitted
 from realm_cli.learned.stored import Tuned, tuning_lock, work_directory
+from realm_cli.models.encoders.runtime import Checker
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.llama.remembering import RememberingModel
 from realm_cli.models.profile import ModelFile
@@ -37,6 +37,7 @@ def usable(questions: list[Question]) -> list[Question]:
 def tune_index(
     searcher: Searcher,
     model: ModelFile | LanguageModel,
+    checker: Checker | None,
     settings: Settings,
     questions: list[Question] | None,
     seconds: float,
@@ -51,7 +52,7 @@ def tune_index(
             model = _remembering(model, settings, work_directory(directory))
         learned = replace(settings, strategy="realm", threshold=None, without="", random_pauses=None)
         source: Iterable[Question | None] = questions or write_questions(searcher, model)
-        roller = Roller(searcher, model, learned)
+        roller = Roller(searcher, model, learned, checker)
         if strategy != "realm":
             return tune_strategy(roller, strategy, source, seconds, reporter)
         return _tune(roller, source, seconds, retriever, directory, reporter)
@@ -73,7 +74,7 @@ def _tune(
     reporter: Reporter,
 ) -> dict[str, Any]:
     tuned = Tuned.load(directory)
-    tuner = Tuner(roller, [*tuned.fits, Fitted.shipped()], reporter)
+    tuner = Tuner(roller, tuned.fits, reporter)
     material = tuner.gather(questions, seconds)
     report: dict[str, Any] = {
         "model": roller.model.name,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import mean
 
 from realm_cli.evaluation.questions import Question
-from realm_cli.learned.fitted import Fitted, Linear
+from realm_cli.learned.fitted import Fitted, fit_for
 from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.events import Retrieved, Step
@@ -23,8 +23,6 @@ _GATHERING = "Trying questions (seconds)"
 _STUDY_SHARE = 0.85  # of the time; the rest is for the runs after fitting
 _HELD_BACK_ONE_IN = 3
 _MARGIN = 0.01  # of reward: a few tokens saved are no reason to change
-# Where a new model's own confidence starts from: the shipped fit has no use for it.
-_CONFIDENCE_WEIGHT, _USUAL_CONFIDENCE = -3.0, 0.8
 
 
 @dataclass
@@ -53,7 +51,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Tuner:
     roller: Roller
-    fits: Sequence[Fitted]  # those in use, the shipped one last
+    fits: Sequence[Fitted]  # those in use
     reporter: Reporter
 
     def gather(self, questions: Iterable[Question | None], seconds: float) -> Material:
@@ -75,7 +73,7 @@ class Tuner:
         return material
 
     def fit(self, material: Material) -> tuple[Fitted, Comparison]:
-        fit = learn(material.lessons, self._prior(), self.roller.searcher.embedder.name)
+        fit = learn(material.lessons, self._prior())
         fit = replace(fit, answerable=fit_answerable(material.outcomes, fit.answerable))
         after = []
         for done, before in enumerate(material.held_back, 1):
@@ -98,19 +96,9 @@ class Tuner:
         return adapter, Comparison({"reciprocal_rank": old}, {"reciprocal_rank": new}, new > old)
 
     def _prior(self) -> Fitted:
-        """Always the shipped fit, since a resumed run studies its earlier questions again."""
-        shipped, roller = self.fits[-1], self.roller
-        weights = shipped.missing.weights | {"confidence": _CONFIDENCE_WEIGHT}
-        return replace(
-            shipped,
-            model=roller.model.name,
-            reranker=roller.settings.reranker,
-            steps=step_kind(roller.model, roller.settings),
-            asks_confidence=True,
-            missing=Linear(
-                shipped.missing.bias, weights, shipped.missing.usual | {"confidence": _USUAL_CONFIDENCE}
-            ),
-        )
+        """Never an earlier fit, since a resumed run studies its earlier questions again."""
+        model, settings = self.roller.model, self.roller.settings
+        return fit_for((), model.name, settings.reranker, step_kind(model, settings))
 
 
 def _figures(rollouts: Sequence[Rollout]) -> dict[str, float]:

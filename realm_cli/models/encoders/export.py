@@ -97,7 +97,9 @@ def _write_onnx(model: Any, role: str, target: Path) -> None:
 
 def _sensitive_nodes(file: Path) -> list[str]:
     """Each layer's last product. A few of its inputs are huge, and in eight bits they drown a "not"."""
-    return [node.name for node in onnx.load(file).graph.node if re.search(r"\d/output/dense/MatMul", node.name)]
+    return [
+        node.name for node in onnx.load(file).graph.node if re.search(r"\d/output/dense/MatMul", node.name)
+    ]
 
 
 def _details(model: Any, name: str, role: str) -> dict[str, Any]:

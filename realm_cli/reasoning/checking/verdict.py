@@ -1,132 +1,102 @@
-"""The support check: whether the evidence backs an answer, and which sentences to cite for it."""
+"""Checks an answer sentence by sentence, numbers its sources, and withdraws what is not backed."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from realm_cli.reasoning.checking.explanation import cite_explanation
-from realm_cli.reasoning.checking.support import Backing, bearing, best_sentence, find_backing, leading_to
-from realm_cli.reasoning.checking.totals import addends
-from realm_cli.reasoning.intent import wants_everything
-from realm_cli.reasoning.pausing.coverage import coverage, unseen_signals
-from realm_cli.reasoning.run import Run
-from realm_cli.reasoning.steps.claim import Claim, is_no_answer
-from realm_cli.retrieval.compression import Excerpt, bridge_to
-from realm_cli.text.wording import is_computed, is_derived, is_stated, is_yes_or_no, names_in, terms
+from realm_cli.reasoning.answer import Reply
+from realm_cli.reasoning.checking.entailment import Judge, Support, all_text, covering, find_support
+from realm_cli.reasoning.checking.exact import lacking
+from realm_cli.reasoning.question import Question
+from realm_cli.retrieval.compression import Excerpt, Span
+from realm_cli.text.sentences import sentence_spans
+from realm_cli.text.wording import blames_evidence, names_in, terms
+from realm_cli.text.words import share_held
 
-_LEAST_RELEVANCE = 0.25  # of the cited evidence to the question
-_UNRELATED = 0.1  # below this, whatever a fit says
-_AMPLE_RELEVANCE = 0.5
-_LEAST_SUPPORT = 0.15  # of the answer by the passage that states it
-_STEP_SUPPORT = 0.5  # for a step's evidence to be cited
-_MOST_STEP_CITATIONS = 4
-_DESCRIPTION = 9  # words
+_CODE = re.compile(r"```.*?```", re.DOTALL)
+_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
+_CODE_HELD = 0.7  # the share of a block's words that the evidence must hold
+_FRAGMENT = 6  # words: a shorter item of a list is no claim without the words that lead up to it
 
 
-@dataclass(frozen=True)
+@dataclass
 class Verdict:
-    text: str
-    reason: str
-    holds: bool = False
-    sentences: Sequence[Excerpt] = ()  # of one sentence each
-    signals: dict[str, float] = field(default_factory=dict)
+    answer: str = ""
+    detail: str = ""
+    sources: list[Excerpt] = field(default_factory=list)  # of one sentence each, as they are numbered
+    withdrawn: list[str] = field(default_factory=list)
+    fault: str = ""  # why the answer as a whole fails, if it does
+    support: float = 0.0  # of its best sentence
 
 
-def check_answer(run: Run, guess: str, claims: Sequence[Claim]) -> Verdict:
-    if is_no_answer(guess) or not run.evidence:
-        return Verdict(guess, "the model found no answer in the evidence")
-    text, sentences = (
-        cite_explanation(run.question, run.evidence, guess)
-        if run.explains
-        else (guess, _cite_fact(run, guess, claims))
-    )
-    if not sentences and len(guess.split()) >= _DESCRIPTION:  # as given to "what is X?"
-        text, sentences = cite_explanation(run.question, run.evidence, guess)
-    if not sentences:
-        return Verdict(guess, "the evidence does not state it")
-    # A model will answer from any passage that has the right kind of word, so the question has the last say.
-    relevance = _relevance(run, sentences)
-    if relevance < _AMPLE_RELEVANCE and not run.explains:  # the model may have made a hop without saying so
-        longer = [_unique([lead, *sentences]) for lead in _missing_hops(run, sentences)]
-        options = [(relevance, sentences), *((_relevance(run, chain), chain) for chain in longer)]
-        relevance, sentences = max(options, key=lambda option: option[0])
-    signals = {"relevance": relevance} | _fit_to_question(run, sentences)
-    # What was fitted is short answers; an explanation is checked sentence by sentence.
-    fitted = None if run.explains else run.fitted
-    holds = relevance >= (_UNRELATED if fitted else _LEAST_RELEVANCE)
-    holds = holds and (not fitted or fitted.answerable.logit(signals) >= 0)
-    reason = "the evidence states it" if holds else "its evidence is about something else"
-    return Verdict(text, reason, holds, sentences, signals)
+def check(reply: Reply, question: Question, evidence: Sequence[Excerpt], judge: Judge) -> Verdict:
+    verdict = Verdict()
+    text = _cite(reply.answer if reply.is_open else reply.detail, question.text, evidence, judge, verdict)
+    verdict.answer, verdict.detail = (text, "") if reply.is_open else (reply.answer, text)
+    if not verdict.sources or not verdict.answer:
+        verdict.fault = "the evidence does not back it"
+    elif not reply.is_open and question.form != "yes-no":
+        verdict.fault = _unbacked_part(reply.answer, f"{text}\n{all_text(verdict.sources)}", question.text)
+    return verdict
 
 
-def _fit_to_question(run: Run, sentences: list[Excerpt]) -> dict[str, float]:
-    """A question that the folder cannot answer has a word or two that the nearest passages lack."""
-    signals = {
-        "quotes_cover": coverage(run, [sentence.text for sentence in sentences]),
-        "passages_cover": coverage(run, [sentence.result.titled_text for sentence in sentences]),
-        **unseen_signals(run),
-        "passage_score": max(sentence.result.score for sentence in sentences),
-    }
-    return {name: round(value, 3) for name, value in signals.items()}
+def _cite(text: str, question: str, evidence: Sequence[Excerpt], judge: Judge, verdict: Verdict) -> str:
+    """The sentences that pass, each with its sources' numbers. The verdict takes the sources and the rest."""
+    kept, lead, is_lead_kept, done = "", "", False, 0
+    for start, end in _statements(text):
+        gap, sentence, done = text[done:start], text[start:end], end
+        if blames_evidence(sentence):  # true, perhaps, but no source can back it
+            continue
+        if sentence.endswith(":"):  # it stands or falls with what it leads up to
+            lead, is_lead_kept = gap + sentence, False
+            continue
+        is_code, bullet = sentence.startswith("```"), _BULLET.match(sentence)
+        claim = sentence[bullet.end() :] if bullet else sentence
+        if lead and not is_code and len(claim.split()) < _FRAGMENT:
+            claim = f"{lead.strip().rstrip(':')} {claim}"
+        support = (
+            _support_of_code(claim, evidence) if is_code else find_support(claim, evidence, question, judge)
+        )
+        verdict.support = max(verdict.support, support.chance)
+        if support.fault:
+            verdict.withdrawn.append(f"{sentence} ({support.fault})")
+            continue
+        verdict.sources += [source for source in support.sources if source not in verdict.sources]
+        marks = "".join(f"[{verdict.sources.index(source) + 1}]" for source in support.sources)
+        if not is_lead_kept and not lacking(lead, all_text(evidence), question):
+            kept += lead
+        kept += gap + (
+            f"{sentence}\n{marks}" if is_code else re.sub(r"[.。]?$", rf" {marks}\g<0>", sentence, count=1)
+        )
+        is_lead_kept = True
+    return kept.strip()
 
 
-def _relevance(run: Run, sentences: list[Excerpt]) -> float:
-    cited = {sentence.result.stored.id for sentence in sentences}
-    texts = list(dict.fromkeys(excerpt.text for excerpt in run.evidence if excerpt.result.stored.id in cited))
-    together = " ".join(sentence.text for sentence in sentences)
-    return round(max(bearing(run, run.question, list({together, " ".join(texts), *texts}))), 3)
+def _statements(text: str) -> list[Span]:
+    """Sentences, and blocks of code, which stand or fall whole."""
+    spans: list[Span] = []
+    done = 0
+    for start, end in [*(block.span() for block in _CODE.finditer(text)), (len(text), len(text))]:
+        spans += [(done + a, done + b) for a, b in sentence_spans(text[done:start])]
+        spans += [(start, end)] * (end > start)
+        done = end
+    return spans
 
 
-def _missing_hops(run: Run, sentences: list[Excerpt]) -> list[Excerpt]:
-    """Sentences in view that lead to the first one cited, and hold a part of the question that none does."""
-    leads = leading_to(run, sentences[0])
-    bridge = bridge_to(sentences[0].result)
-    if bridge and any(e.result is bridge.result and bridge.spans[0] in e.spans for e in run.evidence):
-        leads.append(bridge)
-    missing = terms(run.question) - terms(" ".join(sentence.text for sentence in sentences))
-    return [lead for lead in leads if terms(lead.text) & missing]
+def _support_of_code(block: str, evidence: Sequence[Excerpt]) -> Support:
+    """Entailment means nothing for code, so it must be the evidence's own, give or take a name."""
+    code = block.partition("\n")[2]
+    source = max(evidence, key=lambda excerpt: len(terms(code) & terms(excerpt.text)), default=None)
+    if not source or (held := share_held(terms(code), terms(source.text))) < _CODE_HELD:
+        return Support(0.0, fault="the evidence has no such code")
+    return Support(held, covering(code, source.split())[:1])
 
 
-def _cite_fact(run: Run, guess: str, claims: Sequence[Claim]) -> list[Excerpt]:
-    """The sentences behind each step, and those that state the answer and lead to it."""
-    # A paragraph that names a gap has often stated the hop before it.
-    backings = {claim: find_backing(run, replace(claim, admits_gap=False)) for claim in claims}
-    backed = [claim for claim in claims if backings[claim].support >= _STEP_SUPPORT]
-    chain = _unique(
-        [s for claim in backed[-_MOST_STEP_CITATIONS:] for s in _sentences_of(claim, backings[claim])]
-    )
-    if is_derived(guess, run.question):
-        return _cite_derived(run, guess, chain)
-    facts = [sentence.text for sentence in chain]
-    if is_stated(guess, run.question, " ".join(facts)):
-        return chain
-    # The answer is judged as a reply to the question, and to any step that arrived at it.
-    abouts = [claim.about for claim in claims if is_stated(guess, run.question, claim.text)]
-    replies = [
-        Claim(guess, about, (guess,)) for about in [run.question, *abouts] if not is_derived(guess, about)
-    ]
-    reply, backing = max(((r, find_backing(run, r)) for r in replies), key=lambda pair: pair[1].support)
-    if backing.support >= _LEAST_SUPPORT:
-        return _unique(chain + _sentences_of(reply, backing))
-    if wants_everything(run.question) and (summed := addends(guess, run.evidence)):
-        return summed
-    return chain if is_computed(guess, run.question, facts) else []
-
-
-def _cite_derived(run: Run, guess: str, chain: list[Excerpt]) -> list[Excerpt]:
-    """No sentence states a yes or a choice, but the evidence must at least know all that is named."""
-    known = " ".join(excerpt.text for excerpt in run.evidence)
-    names = [*(names_in(run.question) if is_yes_or_no(guess) else ()), *names_in(guess)]
-    if not all(terms(name) & terms(known) or not terms(name) for name in names):
-        return []
-    sentences = [best_sentence([excerpt], "", run.question) for excerpt in run.evidence[:2]]
-    return chain or [sentence for sentence in sentences if terms(sentence.text) & terms(run.question)]
-
-
-def _sentences_of(claim: Claim, backing: Backing) -> list[Excerpt]:
-    about = "" if claim.is_paragraph else claim.about
-    return [best_sentence([excerpt], " ".join(claim.states), about) for excerpt in backing.excerpts]
-
-
-def _unique(sentences: list[Excerpt]) -> list[Excerpt]:
-    """Two searches may have brought the same sentence."""
-    return list({(sentence.result.stored.id, sentence.spans): sentence for sentence in sentences}.values())
+def _unbacked_part(answer: str, checked: str, question: str) -> str:
+    """The direct answer is read off the checked sentences, so it may add no name or figure to them."""
+    known = terms(f"{checked} {question}")
+    names = [f"“{name}”" for name in names_in(f"so {answer}") if not terms(name) & known and terms(name)]
+    missing = lacking(answer, checked, question) or next(iter(names), None)
+    if not missing and terms(answer) and not terms(answer) & known:
+        missing = f"“{answer}”"
+    return f"its reason lacks {missing}" if missing else ""

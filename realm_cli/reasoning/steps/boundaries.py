@@ -1,7 +1,4 @@
-"""Where a step of a free thought ends.
-
-A rule, because the classifier in benchmarks/steps.py did no better without costing more tokens.
-"""
+"""Where a step of a free thought ends. A trained classifier did no better than this rule."""
 
 import re
 

@@ -1,115 +1,80 @@
 """Steps for a thinking model: it writes as it likes, and its thought is cut into steps as it streams."""
 
-import re
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 
-from realm_cli.models.profile import Sampling
+from realm_cli.models.language import LanguageModel
+from realm_cli.models.parts import Part
 from realm_cli.reasoning import prompts
+from realm_cli.reasoning.answer import begin_reply, pose, room_before_answer
+from realm_cli.reasoning.effort import Budget
 from realm_cli.reasoning.events import Event, Notice
-from realm_cli.reasoning.run import Run
+from realm_cli.reasoning.question import Question
 from realm_cli.reasoning.steps.boundaries import ends_step
-from realm_cli.reasoning.steps.claim import LACK, Claim, repeats
-from realm_cli.reasoning.writing import probe, write, write_query
+from realm_cli.reasoning.steps.claim import Claim, repeats
+from realm_cli.reasoning.writing import write
 from realm_cli.retrieval.compression import Excerpt
-from realm_cli.text.mentions import find_mentions
-from realm_cli.text.sentences import sentence_spans
-from realm_cli.text.words import stems
 
 _LONGEST_STEP = 192
-_SAMPLE_TOKENS = 10
 _REPEATS_ALLOWED = 1
-_FORGED_EVIDENCE = f"{prompts.EVIDENCE_OPENER}\n"
-_LABEL = re.compile(
-    r"^\s*\d+[.)]|\b(?:step|document|passage|source) \d+|\bok\b", re.MULTILINE | re.IGNORECASE
-)
-# Not "I need to find out" alone, with which a thought opens before it has read anything.
-_GAP = re.compile(
-    rf"{LACK.pattern}|\b(?:still|also|now) need to (?:find|know)|\b(?:now|next),? i need to (?:find|know)"
-    r"|\bi (?:do not|don['’]t) know|[\"“]not found",
-    re.IGNORECASE,
-)
+# Left to itself, a model spends its first paragraph on saying the question again.
+_OPENING = "Okay, I will work this out one fact at a time, briefly."
+_RESUMING = "Back to the question: {question}\n\n"
+_CLOSING = "\n\nNow I will reply to the question: {question} {how}"
 
 
 class FreeSteps:
-    confidence_probe = prompts.FREE_PROBE
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._model = run.model
-        self._question = prompts.defuse(run.question)
-        self._tags = run.model.chat.think_tags
-        self._tokens_left = run.settings.max_thinking
+    def __init__(self, model: LanguageModel, question: Question, budget: Budget) -> None:
+        self.tokens = 0
+        self._model, self._question, self._budget = model, question, budget
+        self._asked = prompts.defuse(question.text)
         self._written: list[str] = []
         self._repeats = 0
-        self._ended = False
-        self._last_text = ""
+        self._is_thinking = self._has_ended = False
 
     def begin(self, excerpts: list[Excerpt]) -> None:
-        request = prompts.request(excerpts, self._run.question)
-        self._model.start(self._model.chat.prompt(prompts.FREE, (), request, think=True))
+        pose(self._model, self._question.text, excerpts)
 
     def write_step(self) -> Generator[Event, None, Claim | None]:
-        while not self._ended:
-            budget = min(self._tokens_left, self._run.room(), _LONGEST_STEP)
-            if budget <= 0 or self._repeats > _REPEATS_ALLOWED:
-                cause = "it was going in circles" if budget > 0 else "it reached its limit"
-                yield Notice(f"The thought was closed because {cause}.")
+        model, tags = self._model, self._model.chat.think_tags
+        assert tags
+        while self._budget.thinking and not self._has_ended:
+            room = room_before_answer(model, self._asked, self._budget.answer)
+            most = min(self._budget.thinking - self.tokens, room, _LONGEST_STEP)
+            if most <= 0 or self._repeats > _REPEATS_ALLOWED:
+                cause = "it was going in circles" if most > 0 else "it reached its limit"
+                yield Notice(f"The thought was closed because {cause}.", is_warning=False)
                 return None
-            # A model that has seen evidence arrive may start to make up more, so that tag is a stop too.
-            stops = (_FORGED_EVIDENCE, *((self._tags.closer, self._tags.opener) if self._tags else ()))
-            written = yield from write(self._model, budget, self._model.sampling, stops, ends_step)
-            self._tokens_left -= max(written.tokens, 1)
-            self._ended = written.stop is None or (
-                self._tags is not None and written.stop == self._tags.closer
-            )
-            self._last_text, text = written.text, written.text.strip()
+            if not self._is_thinking:
+                begin_reply(model, self._question, think=True)
+                model.append(_OPENING)
+                self._is_thinking = True
+            # A model that has seen evidence arrive may start to make up more, so its heading is a stop too.
+            stops = (prompts.MORE_EVIDENCE, tags.closer, tags.opener)
+            written = yield from write(model, most, model.sampling, stops, ends_step)
+            self.tokens += max(written.tokens, 1)
+            self._has_ended = written.stop in (None, tags.closer)
+            text = written.text.strip()
             self._repeats += not text or repeats(text, self._written)
             if text:
                 self._written.append(text)
-                return self._claim(text, asks_for_evidence=written.stop == _FORGED_EVIDENCE)
+                return Claim(text)
         return None
 
-    def sample(self, samplings: Sequence[Sampling]) -> list[str]:
-        """A thought may go on in many ways that agree, so the model is led to say just what it has found."""
-        lead = self._spaced(prompts.FINDING_PROBE)
-        texts = [probe(self._model, lead, _SAMPLE_TOKENS, _ends_phrase, sampling) for sampling in samplings]
-        return texts if any(texts) else []
+    def aside(self, request: str) -> list[Part]:
+        chat = self._model.chat
+        if not self._is_thinking:
+            return [f"\n\n{request}", chat.reply()]
+        return [chat.end_of_thought(), chat.next_request(), request, chat.reply()]
 
-    def query_for(self, claim: Claim) -> str:
-        return write_query(self._model, self._spaced(prompts.QUERY_PROBE)) or claim.about
-
-    def inject(self, claim: Claim, excerpts: list[Excerpt]) -> None:
+    def inject(self, claim: Claim, evidence: str) -> None:
         """The evidence goes in after the step, and the thought stays open even if it had just ended."""
-        cue = prompts.FREE_CUE.format(question=self._question)
-        self._model.append(self._spaced("\n\n") + prompts.evidence_block(excerpts))
-        if self._model.count(cue) < self._run.room():
-            self._model.append(cue)
-        self._ended, self._last_text = False, cue
+        self._model.append(f"\n\n{evidence or prompts.NOTHING_MORE}{_RESUMING.format(question=self._asked)}")
+        self._has_ended = self._has_ended and not evidence
 
     def conclude(self) -> Iterable[Event]:
-        conclusion = prompts.FREE_CONCLUSION.format(question=self._question)
-        self._model.append(self._spaced(conclusion), self._model.chat.end_of_thought())
+        if self._is_thinking:
+            closing = _CLOSING.format(question=self._asked, how=prompts.HOW_TO_ANSWER[self._question.form])
+            self._model.append(closing, self._model.chat.end_of_thought())
+        else:
+            begin_reply(self._model, self._question)
         return ()
-
-    def _spaced(self, text: str) -> str:
-        """Without the line breaks that the prompt already ends with."""
-        return text[min(len(self._last_text) - len(self._last_text.rstrip("\n")), 2) :]
-
-    def _claim(self, text: str, asks_for_evidence: bool) -> Claim:
-        asked = stems(self._run.question)
-        mentions = find_mentions(_LABEL.sub("", text))
-        states = tuple(
-            mention.text for mention in mentions if not mention.doubtful and stems(mention.text) - asked
-        )
-        gaps = [text[start:end] for start, end in sentence_spans(text) if _GAP.search(text, start, end)]
-        return Claim(
-            text,
-            gaps[-1] if gaps else text,
-            states,
-            admits_gap=bool(gaps) or asks_for_evidence,
-            is_paragraph=True,
-        )
-
-
-def _ends_phrase(text: str) -> bool:
-    return bool(text.strip()) and text.endswith((".", "\n"))

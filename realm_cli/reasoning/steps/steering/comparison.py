@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.steps.claim import Claim
-from realm_cli.reasoning.steps.sides import compared, find_side, order_asked, respect_asked
+from realm_cli.reasoning.steps.examples import ARROW
+from realm_cli.reasoning.steps.steering.sides import compared, find_side, order_asked, respect_asked
 from realm_cli.text.mentions import find_mentions
 from realm_cli.text.quantities import read_amount, read_date
 from realm_cli.text.wording import names_in, terms
@@ -24,17 +24,17 @@ def comparison_step(question: str, claims: Sequence[Claim]) -> str | None:
 def _sameness_step(question: str, claims: Sequence[Claim]) -> str | None:
     """Only for two short answers to questions of one form, about the things that the question names."""
     respect = respect_asked(question)
-    if not respect or len(claims) < 2 or not all(claim.states for claim in claims[-2:]):
+    if not respect or len(claims) < 2 or not all(claim.answer for claim in claims[-2:]):
         return None
     one, other = claims[-2:]
     sides = {_side(question, claims[:-1]), _side(question, claims)} - {None}
     forms = {stems(claim.about) - stems(" ".join(names_in(claim.about))) for claim in (one, other)}
     is_bridge = one.about.lower().startswith("who") and not stems(respect) <= stems(one.about)
-    values = [terms(claim.states[0]) for claim in (one, other)]
+    values = [terms(claim.answer) for claim in (one, other)]
     if len(sides) != 2 or not frozenset.intersection(*forms) or is_bridge or max(map(len, values)) > 2:
         return None
-    asked = f"Are {one.states[0]} and {other.states[0]} the same {respect}?{ARROW}"
-    first, second = (read_amount(claim.states[0]) for claim in (one, other))
+    asked = f"Are {one.answer} and {other.answer} the same {respect}?{ARROW}"
+    first, second = (read_amount(claim.answer) for claim in (one, other))
     if first and second and first[0] == second[0]:
         return f"{asked} {'yes' if first == second else 'no'}"
     return f"{asked} yes" if values[0] == values[1] else asked  # "USA" and "American" are for the model
@@ -48,8 +48,8 @@ def _order_step(question: str, claims: Sequence[Claim]) -> str | None:
     read = read_date if order in ("earlier", "later") else read_amount
     sides = {}
     for at, claim in enumerate(claims):
-        if claim.states and (value := read(claim.states[0])) and (side := _side(question, claims[: at + 1])):
-            sides[side] = (value, claim.states[0])
+        if claim.answer and (value := read(claim.answer)) and (side := _side(question, claims[: at + 1])):
+            sides[side] = (value, claim.answer)
     if len(sides) != 2:
         return None
     ((kind, first), first_text), ((other_kind, second), second_text) = sides.values()
@@ -77,11 +77,7 @@ def _side(question: str, claims: Sequence[Claim]) -> str | None:
     """The thing in the question that the last claim is about, perhaps by way of an earlier answer."""
     *earlier, claim = claims
     for at, old in reversed(list(enumerate(earlier))):
-        if (
-            old.states
-            and stems(old.states[0]) - stems(question)
-            and stems(old.states[0]) <= stems(claim.about)
-        ):
+        if old.answer and stems(old.answer) - stems(question) and stems(old.answer) <= stems(claim.about):
             return _side(question, earlier[: at + 1])
     if " or " in claim.about:
         return None

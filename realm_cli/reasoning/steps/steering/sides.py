@@ -6,8 +6,8 @@ Left to itself, a model often asks "Who is older?" before it has looked up eithe
 import re
 from collections.abc import Iterable, Sequence
 
-from realm_cli.reasoning.prompts import ARROW
 from realm_cli.reasoning.steps.claim import Claim
+from realm_cli.reasoning.steps.examples import ARROW
 from realm_cli.text.wording import names_in
 from realm_cli.text.words import STOP_WORDS, identifiers
 
@@ -104,7 +104,7 @@ def _progress(pair: Pair, claims: Sequence[Claim]) -> tuple[Pair, bool]:
             waiting = claim
         else:
             found = [
-                answer for each in (waiting, claim) for answer in each.states if not re.search(r"\d", answer)
+                each.answer for each in (waiting, claim) if each.answer and not re.search(r"\d", each.answer)
             ]
             if len(set(found)) == 2 and claim.about.lower().startswith("who"):
                 pair = found[0], found[1]

@@ -51,11 +51,11 @@ def substitute(question: str, sub_question: str, answer: str) -> str | None:
 def opening_of_last_step(question: str, claims: Sequence[Claim]) -> str | None:
     """The first words of a sub-question for what the question is after, if no step has asked for that."""
     last, asked = claims[-1], [stems(claim.about) for claim in claims]
-    if _SEVERAL_THINGS.search(question) or not last.states or not _names_a_thing(last.states[0], question):
+    if _SEVERAL_THINGS.search(question) or not last.answer or not _names_a_thing(last.answer, question):
         return None
     start = next((word.start() for word in _WORD.finditer(question) if stems(word[0]) & asked[-1]), 0)
     if stems(before := question[:start]) and _ARTICLE.search(before):  # the description starts there
-        return f"{_ARTICLE.sub('', before)}{last.states[0]}"
+        return f"{_ARTICLE.sub('', before)}{last.answer}"
     focus = _FOCUS.search(question)
     if focus and stems(focus[0]) and not any(stems(focus[0]) <= words for words in asked):
         return focus[0][0].upper() + focus[0][1:]
