@@ -8,10 +8,12 @@ from realm_cli.retrieval.reading.naming import documents_named
 from realm_cli.retrieval.reading.places import passages_at
 from realm_cli.retrieval.reading.spelling import corrected, corrections
 from realm_cli.retrieval.reading.timing import documents_of_the_time
+from realm_cli.store.fulltext import any_of
 from realm_cli.text.references import is_document_kind, place_references
 from realm_cli.text.words import content_words
 
 _MOST_NAMED = 3
+_TRIED = 5  # passages
 
 
 @dataclass(frozen=True)
@@ -35,29 +37,46 @@ def interpret(lookup: Lookup, earlier: Reading | None = None) -> Reading:
     respelled = corrections(lookup)
     lookup = lookup.reworded(question := corrected(lookup.query, respelled))
     notes = [f"Read “{typed}” as “{meant}”." for typed, meant in respelled.items()]
-    named = documents_named(lookup)
-    choice = documents_of_the_time(lookup, named) or named
-    if earlier and earlier.choice and not _overrides(choice, earlier.choice):
-        choice = replace(earlier.choice, spans=choice.spans if choice and choice.is_sure else ())
+
+    choice = _choose(lookup, earlier and earlier.choice)
     documents = lookup.index.catalogue.names(choice.files) if choice else []
-    if choice:
+    if choice and choice.passages != lookup.among:
         when = f" ({choice.when})" if choice.when and choice.when not in documents[0] else ""
         notes.append(f"{'Looking in' if choice.is_sure else 'Preferring'} {_listed(documents)}{when}.")
+
     spans = choice.spans if choice and choice.is_sure else ()
     places: list[int] = []
     for place in place_references(question):
-        found = passages_at(lookup, place, choice.files if choice else None)
-        places += [stored.id for stored in found]
-        if found:
+        files = (
+            choice.files if choice else _files_about(lookup, without(question, ((place.start, place.end),)))
+        )
+        if found := passages_at(lookup, place, files):
+            places += [stored.id for stored in found]
             spans += ((place.start, place.end),)
             notes.append(f"Going to {question[place.start : place.end]}.")
-    if not (choice and choice.is_sure) and lookup.file_ids is not None and len(lookup.file_ids) == 1:
-        choice = Choice(frozenset(lookup.file_ids), frozenset(lookup.among or ()), is_sure=True)
-        documents = lookup.index.catalogue.names(choice.files)
+
     topic = without(question, spans)
     if all(map(is_document_kind, content_words(topic))):  # "What is our parental leave policy?"
         topic = question
     return Reading(question, topic, respelled, choice, documents, places, notes)
+
+
+def _choose(lookup: Lookup, earlier: Choice | None) -> Choice | None:
+    named = documents_named(lookup)
+    choice = documents_of_the_time(lookup, named) or named
+    if earlier and not _overrides(choice, earlier):
+        choice = replace(earlier, spans=choice.spans if choice and choice.is_sure else ())
+    if not (choice and choice.is_sure) and lookup.among and len(lookup.file_ids or ()) == 1:
+        return Choice(frozenset(lookup.file_ids or ()), frozenset(lookup.among), is_sure=True)
+    return choice
+
+
+def _files_about(lookup: Lookup, text: str) -> set[int] | None:
+    """Where "section 4" may be, when no document is named. None if the other words are too few to say."""
+    words = [word for word in content_words(text) if not is_document_kind(word)]
+    if len(words) < 2:
+        return None
+    return lookup.index.catalogue.files_of([at for at, _ in lookup.fulltext.ranked(any_of(words), _TRIED)])
 
 
 def _overrides(choice: Choice | None, earlier: Choice) -> bool:

@@ -26,7 +26,7 @@ def passages_at(lookup: Lookup, place: PlaceReference, files: Collection[int] | 
     return found[:_MOST_PASSAGES]
 
 
-def opens_section(passage: Passage, number: str) -> bool:
+def _opens_section(passage: Passage, number: str) -> bool:
     """Whether a heading above the passage, or a line in it, begins with the number or a subsection's."""
     label = rf"{_SECTION_WORD}{re.escape(number)}(?:\.\d+)*[.):]?(?:\s+|$)"
     headings = passage.heading.split(HEADING_SEPARATOR)
@@ -39,7 +39,7 @@ def opens_section(passage: Passage, number: str) -> bool:
 
 def _is_at(passage: Passage, place: PlaceReference) -> bool:
     if place.kind == "section":
-        return any(opens_section(passage, number) for number in place.numbers)
+        return any(_opens_section(passage, number) for number in place.numbers)
     if place.kind == "page":
         return any(str(at.page) in place.numbers for _, at in passage.places)
     slides = (re.match(r"slide (\d+)", at.locator) for _, at in passage.places)
