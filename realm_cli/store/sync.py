@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from realm_cli.config import DEFAULT_EMBEDDER
+from realm_cli.models.encoders.multilingual import reranker_for
 from realm_cli.progress import Reporter
 from realm_cli.store import database
 from realm_cli.store.changes import Changes
@@ -17,6 +18,7 @@ from realm_cli.store.directory import require_usable, writer_lock
 from realm_cli.store.drives import keep_unplugged, record_drives, require_plugged_in
 from realm_cli.store.folders import FolderTree, load_folders, save_folder
 from realm_cli.store.ingest import Ingester
+from realm_cli.store.language import better_embedder
 from realm_cli.store.listing import MISSING
 from realm_cli.store.privacy import keep_linked_files, look_again_for_secrets, withhold_secrets
 from realm_cli.store.rebuild import require_within_reach, salvage, start_afresh
@@ -81,7 +83,8 @@ def sync_folders(
         load(database.embedder_identity(embedder or DEFAULT_EMBEDDER))
     with writer_lock(directory), database.explained_faults(directory):
         keep_linked_files(directory)
-        if rebuild or not _exists(directory, embedder, rebuild, can_create=True):
+        is_new = not _exists(directory, embedder, rebuild, can_create=True)
+        if rebuild or is_new:
             known, recorded, is_sound = salvage(directory)
             targets = choose(known)
             if is_sound:
@@ -100,9 +103,13 @@ def sync_folders(
             summary = _sync(connection, directory, targets, partial(load, name), retry, reporter)
             if summary.updated or summary.removed or rebuild:
                 report_stale_traces(directory, reporter)
-            if reranker and summary.passages:
-                _prepare_reranker(connection, reranker, summary, reporter)
-            return summary
+            is_open = summary.changed and not embedder
+            better = better_embedder(connection, is_new, load, reporter) if is_open else None
+            if reranker and summary.passages and not better:
+                _prepare_reranker(connection, reranker_for(name, reranker), summary, reporter)
+    if better:
+        return sync_folders(directory, embedder=better, reranker=reranker, rebuild=True, reporter=reporter)
+    return summary
 
 
 def _exists(directory: Path, embedder: str | None, rebuild: bool, can_create: bool) -> bool:
