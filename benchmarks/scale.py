@@ -20,13 +20,14 @@ from report import row
 from realm_cli.progress import Reporter
 from realm_cli.store import database
 from realm_cli.store.index import Index
-from realm_cli.store.records import FileRecord, store_file, vector_digest
+from realm_cli.store.records import FileRecord, store_file
 from realm_cli.store.sync import sync_folders
 from realm_cli.store.upkeep import finish_write
 from realm_cli.store.vectors import store_vectors
 
 _LONG_WORD = re.compile(r"[A-Za-z]{6,}")
 _NOISE = 0.04
+_NEWEST_VECTORS = "SELECT vector_id FROM passages ORDER BY id DESC LIMIT ?"
 
 
 def respelled(text: str, edition: int) -> str:
@@ -50,7 +51,7 @@ def build(manual: Corpus, size: int) -> Path:
     sync_folders(home / ".realm", [home / "docs"], rebuild=(home / ".realm").exists())
     source, (folder,) = Index.open(manual.index), Index.open(home / ".realm").folders()
     files = ((edition, *file) for edition in count() for file in source.files())
-    stored, known, lot = 0, set(), np.random.default_rng(0)
+    stored, lot = 0, np.random.default_rng(0)
     with closing(database.connect(home / ".realm")) as connection:
         with database.transaction(connection):
             while stored < size:
@@ -63,14 +64,9 @@ def build(manual: Corpus, size: int) -> Path:
                 vectors = source.vectors(each.vector_id for each in originals)
                 vectors += bool(edition) * lot.normal(0, _NOISE, vectors.shape)
                 vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-                new = {
-                    key: v
-                    for key, v in zip(map(vector_digest, passages), vectors, strict=True)
-                    if key not in known
-                }
-                known.update(new)
-                store_vectors(connection, new, np.array(list(new.values())))
                 store_file(connection, folder, FileRecord(f"{edition}/{name}"), passages)
+                newest = connection.execute(_NEWEST_VECTORS, (len(passages),))
+                store_vectors(connection, [vector_id for (vector_id,) in newest], vectors[::-1])
                 stored += len(passages)
         finish_write(connection, home / ".realm", Reporter())
     (home / "done").touch()

@@ -50,6 +50,9 @@ def index(
     embedder: Annotated[
         str | None, typer.Option(metavar="NAME", help="A sentence-transformers model, by name or path.")
     ] = None,
+    text_only: Annotated[
+        bool, typer.Option("--text-only", help="Stop before the vectors. A later run computes them.")
+    ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Keep following changes until Ctrl-C.")] = False,
     as_json: JsonOption = False,
     index_directory: IndexOption = None,
@@ -60,7 +63,7 @@ def index(
     from realm_cli.store.sync import sync_folders
 
     with reported_errors(as_json):
-        if remove and (include or exclude or follow_links or secrets or rebuild or embedder or watch):
+        if remove and (include or exclude or follow_links or secrets or rebuild or embedder or text_only or watch):
             raise RealmError("--remove takes only the folders to drop.", "Run it on its own.")
         if watch and as_json:
             raise RealmError(
@@ -82,22 +85,25 @@ def index(
                     follow_links=follow_links,
                     secrets=secrets,
                     rebuild=rebuild,
+                    text_only=text_only,
                     reporter=reporter,
                 )
             if as_json:
                 print_json(asdict(summary))
                 return
             _print_summary(summary, summary.skipped, directory)
+            if text_only:
+                console().print("Questions can be asked now. A run without --text-only adds the vectors.")
             if watch:
-                _follow(directory, summary, reporter)
+                _follow(directory, summary, text_only, reporter)
 
 
-def _follow(directory: Path, last: "SyncSummary", reporter: Reporter) -> None:
+def _follow(directory: Path, last: "SyncSummary", text_only: bool, reporter: Reporter) -> None:
     from realm_cli.store.watch import watch_folders
 
     console(stderr=True).print("Watching for changes. Ctrl-C stops.")
     try:
-        for summary in watch_folders(directory, reporter):
+        for summary in watch_folders(directory, reporter, text_only):
             seen = set(last.skipped)
             newly_skipped = [file for file in summary.skipped if file not in seen]
             if summary.changed or newly_skipped:

@@ -46,6 +46,7 @@ def _print_status(found: "IndexStatus", settings: Settings) -> None:
     rows = [
         ("Index", f"{short_path(found.index)} ({decimal(found.bytes)})"),
         ("Holds", _counts(found.files, found.passages)),
+        *([("Pending", _pending(found.vectors_pending))] if found.vectors_pending else []),
         ("Embedder", found.embedder),
         ("Reranker", settings.reranker),
         ("Model", settings.model or "the default"),
@@ -70,6 +71,10 @@ def _describe(folder: "FolderStatus") -> str:
     if folder.missing:
         parts.append("missing now")
     return "; ".join(parts)
+
+
+def _pending(passages: int) -> str:
+    return f"the vectors of {passages:,} passage{'s' * (passages != 1)}; realm index computes them"
 
 
 def _counts(files: int, passages: int) -> str:

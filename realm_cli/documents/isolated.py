@@ -58,9 +58,10 @@ class IsolatedReader:
         return passages
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.stop()
-            self._worker = None
+        """Another thread may call this, to end a `read`."""
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.stop()
 
     def _running_worker(self) -> "_Worker":
         if self._worker is None or self._worker.process.poll() is not None:

@@ -70,9 +70,7 @@ def fused_pool(lookup: Lookup, size: int) -> list[Result]:
     # A query of stop words alone ("to be or not to be") is looked for as it stands.
     terms = [*map(lookup.any_form, lookup.words), *map(phrase, exact_terms(lookup.query))]
     bm25 = dict(lookup.fulltext.ranked(" OR ".join(terms) or phrase(lookup.query), 2 * size))
-    by_vector = []
-    if can_read(lookup.embedder, lookup.query):
-        by_vector = lookup.nearest(lookup.vector, 2 * size)
+    by_vector = _by_vector(lookup, list(bm25), 2 * size) if can_read(lookup.embedder, lookup.query) else []
     stored = {passage.id: passage for passage in lookup.index.passages([*bm25, *by_vector])}
     # Copies share a vector, so ranking vectors gives them one place between them.
     rankings = [list(dict.fromkeys(stored[at].vector_id for at in ids)) for ids in (bm25, by_vector)]
@@ -85,6 +83,20 @@ def fused_pool(lookup: Lookup, size: int) -> list[Result]:
         if result.stored.id in bm25:
             result.scores["bm25"] = bm25[result.stored.id]
     return results
+
+
+def _by_vector(lookup: Lookup, by_words: list[int], limit: int) -> list[int]:
+    """A passage that has no vector yet is given the place that its words earn it.
+
+    The others make room: the best of a tenth of the passages would be about tenth among all of them.
+    """
+    pending = lookup.allowed(lookup.index.unembedded)
+    total = lookup.index.passage_count() if lookup.among is None else len(lookup.among)
+    places: dict[int, float] = {at: place for place, at in enumerate(by_words, 1) if at in pending}
+    if embedded := total - len(pending):
+        nearest = lookup.nearest(lookup.vector, limit)
+        places |= {at: place * total / embedded for place, at in enumerate(nearest, 1)}
+    return sorted(places, key=places.__getitem__)[:limit]
 
 
 def _exact_hits(lookup: Lookup) -> list[Result]:

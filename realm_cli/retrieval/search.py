@@ -54,6 +54,7 @@ class Searcher:
         with self.index.snapshot():
             lookup = self.lookup(query, scope, reasoning)
             if self.treehop and self._settings.hop_method == "treehop":
+                self.index.require_vectors("TreeHop")
                 return self.treehop.search(lookup, k, hops)[:k]
             reading = interpret(lookup, reading)
             lookup = lookup.reworded(reading.question)

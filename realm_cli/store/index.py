@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Self
 
 from realm_cli.config import DEFAULT_EMBEDDER
 from realm_cli.documents.passage import Passage
+from realm_cli.errors import RealmError
 from realm_cli.store import database
 from realm_cli.store.catalogue import Catalogue
 from realm_cli.store.folders import Folder, FolderTree, load_folders
 from realm_cli.store.records import decode_passage
+from realm_cli.store.schema import PENDING_VECTORS
 from realm_cli.store.stamps import NO_STAMP, stamp_if_unchanged
 from realm_cli.text.dates import Period
 
@@ -46,6 +48,7 @@ class Index:
         self._folders: dict[int | None, Folder] = {}
         self._tree = FolderTree()
         self._neighbours: Neighbours | None = None
+        self._unembedded: set[int] | None = None
         self._connect()
 
     @classmethod
@@ -83,6 +86,10 @@ class Index:
         with self.snapshot():
             database.require_embedder(self.connection, name)
 
+    def require_vectors(self, user: str) -> None:
+        if self.unembedded:
+            raise RealmError(f"{user} needs vectors that are not computed yet.", "Run: realm index")
+
     def folders(self) -> list[Folder]:
         with self.snapshot():
             return list(self._folders.values())
@@ -95,6 +102,15 @@ class Index:
     def passage_count(self) -> int:
         with self.snapshot():
             return self.catalogue.passage_count
+
+    @property
+    def unembedded(self) -> set[int]:
+        """The passages whose vectors are still to be computed."""
+        with self.snapshot():
+            if self._unembedded is None:
+                query = f"SELECT id FROM passages WHERE vector_id IN ({PENDING_VECTORS})"
+                self._unembedded = {passage_id for (passage_id,) in self.connection.execute(query)}
+            return self._unembedded
 
     def undated_files(self) -> dict[int, date | None]:
         """The files that state no date of their own, and the day on which each was last changed."""
@@ -186,7 +202,7 @@ class Index:
         if data_version != self._data_version:
             self._folders = {folder.id: folder for folder in load_folders(self.connection, self.directory)}
             self._tree = FolderTree(self._folders.values())
-            self._neighbours = None
+            self._neighbours = self._unembedded = None
             self.catalogue = Catalogue(self.connection)  # to be used inside a snapshot
             self._data_version = data_version
 

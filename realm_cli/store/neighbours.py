@@ -13,6 +13,7 @@ import numpy as np
 from realm_cli.progress import Reporter
 from realm_cli.store.database import read_meta
 from realm_cli.store.graph import Graph
+from realm_cli.store.schema import PENDING_VECTORS
 from realm_cli.store.vectors import ExactSearch, dimensions, used_vector_ids
 
 # Linking more than this would hold a search up for many seconds; `realm index` does it instead.
@@ -38,8 +39,8 @@ class Neighbours:
         among = frozenset(passage_ids)
         if not self._filtered or self._filtered[0] != among:  # one question searches the same passages often
             rows = self._connection.execute(
-                """SELECT vector_id, min(id) FROM passages
-                WHERE id IN (SELECT value FROM json_each(?)) GROUP BY vector_id""",
+                f"""SELECT vector_id, min(id) FROM passages WHERE id IN (SELECT value FROM json_each(?))
+                AND vector_id NOT IN ({PENDING_VECTORS}) GROUP BY vector_id""",
                 (json.dumps(list(among)),),
             )
             passages = dict(rows.fetchall())

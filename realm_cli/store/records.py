@@ -40,10 +40,6 @@ def storable(text: str) -> str:
     return _SURROGATES.sub("\ufffd", text)
 
 
-def vector_digest(passage: Passage) -> bytes:
-    return hashlib.sha256(storable(passage.titled_text).encode()).digest()[:16]
-
-
 def load_files(connection: sqlite3.Connection, folder: Folder, within: str = "") -> dict[str, FileRecord]:
     """The folder's records by relative path: all, or those at and below the relative path `within`."""
     query = """SELECT raw_relative, stamp, digest, reader_version, skip_reason, retry, id
@@ -60,7 +56,7 @@ def load_files(connection: sqlite3.Connection, folder: Folder, within: str = "")
 def store_file(
     connection: sqlite3.Connection, folder: Folder, record: FileRecord, passages: Sequence[Passage] = ()
 ) -> None:
-    """Replace what is stored for the file. The passages' vectors must be stored already."""
+    """Replace what is stored for the file. A passage whose text is new gets an empty vector."""
     if record.id is not None:
         delete_file(connection, record)
     file_id = connection.execute(
@@ -84,8 +80,8 @@ def store_file(
         heading, text = storable(passage.heading), storable(passage.text)
         passage_id = connection.execute(
             """INSERT INTO passages (file_id, ordinal, vector_id, heading, text, details)
-            VALUES (?, ?, (SELECT id FROM vectors WHERE digest = ?), ?, ?, ?)""",
-            (file_id, ordinal, vector_digest(passage), heading, text, _encode_details(passage)),
+            VALUES (?, ?, ?, ?, ?, ?)""",
+            (file_id, ordinal, _vector_id(connection, passage), heading, text, _encode_details(passage)),
         ).lastrowid
         connection.execute(
             "INSERT INTO passage_text (rowid, name, heading, body) VALUES (?, ?, ?, ?)",
@@ -150,6 +146,13 @@ def decode_passage(heading: str, text: str, details: str) -> Passage:
             for at, cells, head in rows
         ),
     )
+
+
+def _vector_id(connection: sqlite3.Connection, passage: Passage) -> int | None:
+    digest = hashlib.sha256(storable(passage.titled_text).encode()).digest()[:16]
+    if known := connection.execute("SELECT id FROM vectors WHERE digest = ?", (digest,)).fetchone():
+        return known[0]
+    return connection.execute("INSERT INTO vectors (digest, vector) VALUES (?, x'')", (digest,)).lastrowid
 
 
 def _encode_details(passage: Passage) -> str:

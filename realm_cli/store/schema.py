@@ -10,6 +10,9 @@ Step = str | Callable[[sqlite3.Connection], None]
 FULL_TEXT_TABLE = """CREATE VIRTUAL TABLE passage_text
     USING fts5(name, heading, body, tokenize='porter unicode61 remove_diacritics 2')"""
 
+# A vector is empty from when its passage is stored until it is computed.
+PENDING_VECTORS = "SELECT id FROM vectors WHERE length(vector) = 0"
+
 # Paths are BLOBs because a file's name need not be valid UTF-8. AUTOINCREMENT keeps an id from being
 # used twice, so an id held by a search, or by an old graph file, never comes to mean something else.
 _FIRST_TABLES = (
@@ -67,6 +70,7 @@ _DOCUMENTS: tuple[Step, ...] = (
         DELETE FROM cards WHERE rowid = old.id;
         DELETE FROM file_words WHERE rowid = old.id;
     END""",
+    "CREATE INDEX pending_vectors ON vectors (id) WHERE length(vector) = 0",
     describe_every_file,
 )
 FULL_TEXT_TABLES = ("passage_text", "cards", "file_words")

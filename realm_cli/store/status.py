@@ -32,6 +32,7 @@ class IndexStatus:
     folders: tuple[FolderStatus, ...]
     files: int
     passages: int
+    vectors_pending: int  # passages that can be found by their words only
     bytes: int
     embedder: str
     skipped: tuple[SkippedFile, ...]
@@ -43,7 +44,7 @@ def index_status(index: Index) -> IndexStatus:
     skipped = []
     with index.snapshot():
         require_sound(index.connection, index.directory)
-        embedder = index.embedder_name
+        embedder, pending = index.embedder_name, len(index.unembedded)
         by_id = {folder.id: folder for folder in index.folders()}
         tree = FolderTree(by_id.values())
         skipped += [SkippedFile(drive, UNPLUGGED) for drive in unplugged_drives(index.connection, tree)]
@@ -77,7 +78,7 @@ def index_status(index: Index) -> IndexStatus:
     skipped.sort(key=lambda file: file.path)
     size = _size(index.directory)
     return IndexStatus(
-        index.directory, folders, files.total(), passages.total(), size, embedder, tuple(skipped)
+        index.directory, folders, files.total(), passages.total(), pending, size, embedder, tuple(skipped)
     )
 
 

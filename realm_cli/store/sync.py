@@ -16,8 +16,9 @@ from realm_cli.store.changes import Changes
 from realm_cli.store.database import DamagedIndexError, NoIndexError, read_meta, transaction, write_meta
 from realm_cli.store.directory import require_usable, writer_lock
 from realm_cli.store.drives import keep_unplugged, record_drives, require_plugged_in
+from realm_cli.store.embedding import embed_pending, of_the_recorded_size
 from realm_cli.store.folders import FolderTree, load_folders, save_folder
-from realm_cli.store.ingest import Ingester
+from realm_cli.store.ingest import Ingested, ingest
 from realm_cli.store.language import better_embedder
 from realm_cli.store.listing import MISSING
 from realm_cli.store.privacy import keep_linked_files, look_again_for_secrets, withhold_secrets
@@ -63,6 +64,7 @@ def sync_folders(
     follow_links: bool | None = None,
     secrets: bool | None = None,
     rebuild: bool = False,
+    text_only: bool = False,
     retry: bool = True,
     reporter: Reporter | None = None,
 ) -> SyncSummary:
@@ -100,16 +102,23 @@ def sync_folders(
                 require_sound(connection, directory)
             targets = targets or choose(load_folders(connection, directory))
             name = str(read_meta(connection, "embedder"))
-            summary = _sync(connection, directory, targets, partial(load, name), retry, reporter)
+            own_embedder = cache(lambda: of_the_recorded_size(connection, load(name)))
+            summary = _sync_text(connection, directory, targets, own_embedder, retry, reporter)
             if summary.updated or summary.removed or rebuild:
                 report_stale_traces(directory, reporter)
             is_open = summary.changed and not embedder
             better = better_embedder(connection, is_new, load, reporter) if is_open else None
-            if reranker and summary.passages and not better:
-                _prepare_reranker(connection, reranker_for(name, reranker), summary, reporter)
-    if better:
-        return sync_folders(directory, embedder=better, reranker=reranker, rebuild=True, reporter=reporter)
-    return summary
+            if not better:
+                if reranker and summary.passages:
+                    _prepare_reranker(connection, reranker_for(name, reranker), summary, reporter)
+                if not text_only:
+                    embed_pending(connection, own_embedder, reporter)
+                finish_write(connection, directory, reporter)
+                return summary
+    # Passages are cut to an embedder's length, so for another one the files are read again.
+    return sync_folders(
+        directory, embedder=better, reranker=reranker, rebuild=True, text_only=text_only, reporter=reporter
+    )
 
 
 def _exists(directory: Path, embedder: str | None, rebuild: bool, can_create: bool) -> bool:
@@ -127,7 +136,7 @@ def _exists(directory: Path, embedder: str | None, rebuild: bool, can_create: bo
     return True
 
 
-def _sync(
+def _sync_text(
     connection: sqlite3.Connection,
     directory: Path,
     targets: Targets,
@@ -150,14 +159,12 @@ def _sync(
         for folder, record in changes.to_skip:
             store_file(connection, folder, record)
         connection.executemany("UPDATE files SET stamp = ? WHERE id = ?", changes.to_restamp)
-    with Ingester(connection, load_embedder, reporter) as ingester:
-        ingester.ingest(changes.to_read)
-    finish_write(connection, directory, reporter)
-    skipped = targets.empty | changes.skipped | ingester.skipped
+    read = ingest(connection, changes.to_read, load_embedder(), reporter) if changes.to_read else Ingested()
+    skipped = targets.empty | changes.skipped | read.skipped
     return SyncSummary(
-        added=ingester.added,
-        updated=ingester.updated,
-        removed=changes.removed + ingester.removed,
+        added=read.added,
+        updated=read.updated,
+        removed=changes.removed + read.removed,
         unchanged=changes.unchanged,
         passages=connection.execute("SELECT count(*) FROM passages").fetchone()[0],
         skipped=tuple(SkippedFile(*entry) for entry in sorted(skipped.items())),

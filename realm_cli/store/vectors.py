@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from realm_cli.store.database import read_meta
+from realm_cli.store.database import read_meta, write_meta
+from realm_cli.store.schema import PENDING_VECTORS
 
 _STORED_TYPE = "<f4"
 
@@ -15,25 +16,28 @@ def dimensions(connection: sqlite3.Connection) -> int:
     return int(read_meta(connection, "dimensions") or 0)
 
 
-def store_vectors(connection: sqlite3.Connection, digests: Iterable[bytes], vectors: np.ndarray) -> None:
-    rows = zip(digests, (vector.astype(_STORED_TYPE).tobytes() for vector in vectors), strict=True)
-    connection.executemany("INSERT INTO vectors (digest, vector) VALUES (?, ?)", rows)
+def store_vectors(connection: sqlite3.Connection, ids: Iterable[int], vectors: np.ndarray) -> None:
+    rows = zip((vector.astype(_STORED_TYPE).tobytes() for vector in vectors), ids, strict=True)
+    connection.executemany("UPDATE vectors SET vector = ? WHERE id = ?", rows)
+    write_meta(connection, "graph", None)
 
 
 def load_vectors(connection: sqlite3.Connection, ids: Sequence[int]) -> np.ndarray:
-    """A row for each id, in order. A vector that has been deleted gives zeros: it is close to nothing."""
+    """A row for each id, in order. A deleted or pending vector gives zeros: it is close to nothing."""
     matrix = np.zeros((len(ids), dimensions(connection)), np.float32)
     rows = connection.execute(
         "SELECT wanted.key, vector FROM json_each(?) AS wanted JOIN vectors ON vectors.id = wanted.value",
         (json.dumps([int(vector_id) for vector_id in ids]),),
     )
     for position, blob in rows:
-        matrix[position] = np.frombuffer(blob, _STORED_TYPE)
+        matrix[position] = np.frombuffer(blob, _STORED_TYPE) if blob else 0
     return matrix
 
 
 def used_vector_ids(connection: sqlite3.Connection) -> set[int]:
-    return {vector_id for (vector_id,) in connection.execute("SELECT DISTINCT vector_id FROM passages")}
+    """Those that have been computed and have a passage."""
+    query = f"SELECT json_group_array(DISTINCT vector_id) FROM passages WHERE vector_id NOT IN ({PENDING_VECTORS})"
+    return set(json.loads(connection.execute(query).fetchone()[0]))
 
 
 class ExactSearch:

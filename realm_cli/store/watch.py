@@ -16,7 +16,7 @@ _TICK_MS = 1000
 _LOOK_ANYWAY_SECONDS = 60  # network drives, and the targets of links, send no notice of a change
 
 
-def watch_folders(directory: Path, reporter: Reporter) -> Iterator[SyncSummary]:
+def watch_folders(directory: Path, reporter: Reporter, text_only: bool = False) -> Iterator[SyncSummary]:
     """Refresh every known folder after each change, for ever. Between refreshes other writers may run."""
     directory = directory.resolve()
     while True:
@@ -26,7 +26,7 @@ def watch_folders(directory: Path, reporter: Reporter) -> Iterator[SyncSummary]:
             for changed in ticks:
                 if changed or time.monotonic() >= due:
                     try:
-                        yield sync_folders(directory, retry=False, reporter=reporter)
+                        yield sync_folders(directory, text_only=text_only, retry=False, reporter=reporter)
                         due = time.monotonic() + _LOOK_ANYWAY_SECONDS
                     except BusyError:
                         due = 0.0

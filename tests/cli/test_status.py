@@ -54,3 +54,12 @@ def test_without_an_index_it_says_how_to_make_one(project):
     result = realm_status()
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert "realm index FOLDER" in result.stderr
+
+
+def test_vectors_that_are_left_are_counted(project):
+    assert "can be asked now" in CliRunner().invoke(app, ["index", "docs", "--text-only"]).stdout
+    assert json.loads(realm_status("--json").stdout)["vectors_pending"] == 3
+    assert "the vectors of 3 passages" in realm_status().stdout
+    project.refresh()
+    assert json.loads(realm_status("--json").stdout)["vectors_pending"] == 0
+    assert "Pending" not in realm_status().stdout

@@ -119,11 +119,12 @@ class Project:
             everything = [stored for passages in files.values() for stored in passages]
             in_full_text = index.connection.execute("SELECT rowid FROM passage_text").fetchall()
             assert sorted(in_full_text) == sorted((stored.id,) for stored in everything)
-            vectors = index.vectors([stored.vector_id for stored in everything])
-            for stored, vector in zip(everything, vectors, strict=True):
+            embedded = [stored for stored in everything if stored.id not in index.unembedded]
+            vectors = index.vectors([stored.vector_id for stored in embedded])
+            for stored, vector in zip(embedded, vectors, strict=True):
                 assert np.array_equal(vector, embed(stored.passage.titled_text))
             reached = index.passages(index.nearest(embed("anything"), len(everything) + 5))
-            assert sorted(hit.vector_id for hit in reached) == sorted({each.vector_id for each in everything})
+            assert sorted(hit.vector_id for hit in reached) == sorted({each.vector_id for each in embedded})
         return {relative: [stored.passage for stored in passages] for relative, passages in files.items()}
 
 

@@ -51,7 +51,8 @@ def run(accident, project, point):
 def main(accident, root, *points):
     patch = pytest.MonkeyPatch()
     StandIn().install(patch)
-    patch.setattr("realm_cli.store.ingest._BATCH", SMALL_BATCH)
+    for module in ("ingest", "embedding"):
+        patch.setattr(f"realm_cli.store.{module}._BATCH", SMALL_BATCH)
     for point in points:
         if (child := os.fork()) == 0:
             print(run(accident, Project(Path(root), f"index-{point}"), int(point)), flush=True)

@@ -11,6 +11,7 @@ import pytest
 from realm_cli.store.database import NoIndexError
 from tests.store.stand_in import Project, sections
 
+VECTORS = "SELECT digest, vector FROM vectors ORDER BY digest"
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the runs are forked")
 
 
@@ -62,9 +63,7 @@ def test_a_stopped_run_leaves_whole_files_and_the_next_run_completes_it(
         finished_files = sum(passages == after.get(name) for name, passages in left.items())
         assert stopped.sync().unchanged == finished_files
         assert stopped.contents() == after
-        assert stopped.sql("SELECT count(*) FROM vectors") == uninterrupted.sql(
-            "SELECT count(*) FROM vectors"
-        )
+        assert stopped.sql(VECTORS) == uninterrupted.sql(VECTORS)
         assert len(list(stopped.directory.glob("graph-*"))) == 1
     assert partial_states
 
@@ -98,7 +97,7 @@ def test_a_stopped_run_loses_no_vector(project, model):
     model.before_embedding = stop_at_second_batch
     with pytest.raises(KeyboardInterrupt):
         project.sync()
-    assert project.nearest("apples") == []
+    assert project.nearest("apples")[0].relative == "renamed.md"
     model.before_embedding = lambda: None
     assert project.sync().passages == 301
     assert len(model.embedded) == 300

@@ -41,10 +41,12 @@ def test_any_history_of_changes_gives_what_a_fresh_index_gives(rounds, subfolder
         for steps in rounds:
             for step in steps:
                 take(project, *step)
-            summary = project.sync()
+            summary = project.sync(text_only=len(steps) % 2 == 1)
+        project.refresh()
         expected = fresh.sync()
         assert project.contents() == fresh.contents()
         assert (summary.passages, summary.skipped) == (expected.passages, expected.skipped)
-        assert project.sql("SELECT count(*) FROM vectors") == fresh.sql("SELECT count(*) FROM vectors")
+        vectors = "SELECT digest, vector FROM vectors ORDER BY digest"
+        assert project.sql(vectors) == fresh.sql(vectors)
         for words in (*TOPICS, "sub"):
             assert project.holding(words) == fresh.holding(words)

@@ -31,6 +31,7 @@ def format_one(project):
         "DROP TRIGGER forget_file",
         *(f"DROP TABLE {table}" for table in ("vocabulary", "file_words", "cards")),
         "DROP INDEX passages_by_date",
+        "DROP INDEX pending_vectors",
         "ALTER TABLE passages DROP COLUMN date",
         "PRAGMA user_version = 1",
     ):
@@ -83,6 +84,7 @@ def test_a_new_index_that_is_not_in_english_gets_multilingual_encoders(project, 
     assert project.sync(reranker="cross-encoder/ms-marco-MiniLM-L6-v2").added == 1
     with project.open() as index:
         assert (index.embedder_name, model.rerankers) == (MULTILINGUAL_EMBEDDER, [MULTILINGUAL_RERANKER])
+    assert len(model.embedded) == len(set(model.embedded))  # nothing was embedded as English first
 
 
 def test_an_existing_index_keeps_its_encoder_and_is_told_how_to_change(project):

@@ -1,12 +1,11 @@
 import shutil
-from contextlib import nullcontext
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from realm_cli.documents.read import read_passages
 from realm_cli.errors import RealmError
+from realm_cli.progress import Reporter
 from tests.store.stand_in import embed, sections
 
 
@@ -92,20 +91,17 @@ def test_a_snapshot_holds_still_and_the_next_one_sees_the_writes(project):
         assert everything() == ["newest.txt", "new.txt"]
 
 
-def test_during_a_write_searches_work_and_a_second_writer_is_refused(project, model, monkeypatch):
+def test_during_a_write_searches_work_and_a_second_writer_is_refused(project):
     seen = []
 
-    def look():
+    def look(*_):
         seen.append(len(project.contents()))
         with pytest.raises(RealmError, match="Another realm is writing"):
             project.refresh()
 
     for number in range(3):
         project.write(f"{number}.md", sections(*(f"topic{number}x{part}" for part in range(130))))
-    read = model.read_file
-    monkeypatch.setattr(
-        "realm_cli.documents.isolated.IsolatedReader",
-        lambda *_: nullcontext(SimpleNamespace(read=lambda *file: look() or read(*file))),
-    )
-    project.sync()
-    assert seen == [0, 0, 1]  # a file is stored while the next is embedded
+    reporter = Reporter()
+    reporter.progress = look
+    project.sync(reporter=reporter)
+    assert seen[:4] == [1, 2, 3, 3]
