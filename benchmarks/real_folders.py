@@ -1,6 +1,6 @@
 """How often five passages hold the labelled page or file, on folders such as users bring.
 
-DATA/real/NAME has docs/ and questions.jsonl. Questions with no source, and those on whole tables, are left out.
+DATA/real/NAME has docs/ and questions.jsonl. Questions with no source, or on whole tables, are left out.
 """
 
 import json

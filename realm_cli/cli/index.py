@@ -63,7 +63,9 @@ def index(
     from realm_cli.store.sync import sync_folders
 
     with reported_errors(as_json):
-        if remove and (include or exclude or follow_links or secrets or rebuild or embedder or text_only or watch):
+        if remove and (
+            include or exclude or follow_links or secrets or rebuild or embedder or text_only or watch
+        ):
             raise RealmError("--remove takes only the folders to drop.", "Run it on its own.")
         if watch and as_json:
             raise RealmError(

@@ -132,7 +132,9 @@ def _read(reader: "IsolatedReader", path: Path, old: FileRecord) -> _ReadFile:
             new = new._replace(digest=digest if _on_disk(file_stamp, path) == new.stamp else b"")
     except UnreadableError as error:
         return _ReadFile(new._replace(skip_reason=error.reason, retry=error.retry))
-    return _ReadFile(new._replace(retry=any(ocr.missing_reason() in note for note in unread)), passages, unread)
+    return _ReadFile(
+        new._replace(retry=any(ocr.missing_reason() in note for note in unread)), passages, unread
+    )
 
 
 def _name_unread(path: Path, unread: Sequence[str], reporter: Reporter) -> None:

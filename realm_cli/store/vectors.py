@@ -36,7 +36,8 @@ def load_vectors(connection: sqlite3.Connection, ids: Sequence[int]) -> np.ndarr
 
 def used_vector_ids(connection: sqlite3.Connection) -> set[int]:
     """Those that have been computed and have a passage."""
-    query = f"SELECT json_group_array(DISTINCT vector_id) FROM passages WHERE vector_id NOT IN ({PENDING_VECTORS})"
+    query = f"""SELECT json_group_array(DISTINCT vector_id) FROM passages
+        WHERE vector_id NOT IN ({PENDING_VECTORS})"""
     return set(json.loads(connection.execute(query).fetchone()[0]))
 
 

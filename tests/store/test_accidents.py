@@ -26,7 +26,7 @@ def stopped_runs(accident, project, points):
 @pytest.mark.parametrize("is_first_run", [True, False])
 @pytest.mark.parametrize(
     ("accident", "points"),
-    [("kill", range(1, 340, 7)), ("interrupt", range(3, 360, 25)), ("full-disk", range(0, 1000, 50))],
+    [("kill", range(1, 480, 11)), ("interrupt", range(3, 480, 37)), ("full-disk", range(0, 1600, 80))],
 )
 def test_a_stopped_run_leaves_whole_files_and_the_next_run_completes_it(
     project, accident, points, is_first_run

@@ -38,7 +38,7 @@ def interpret(lookup: Lookup, earlier: Reading | None = None) -> Reading:
     lookup = lookup.reworded(question := corrected(lookup.query, respelled))
     notes = [f"Read “{typed}” as “{meant}”." for typed, meant in respelled.items()]
 
-    choice = _choose(lookup, earlier and earlier.choice)
+    choice = _choose(lookup, earlier.choice if earlier else None)
     documents = lookup.index.catalogue.names(choice.files) if choice else []
     if choice and choice.passages != lookup.among:
         when = f" ({choice.when})" if choice.when and choice.when not in documents[0] else ""
