@@ -26,6 +26,7 @@ def test_flags_win_over_variables_over_the_folder_over_the_user(index, monkeypat
         ("model = small", "not valid TOML"),
         ('modle = "small"', "Did you mean model"),
         ('hops = "2"', "whole number"),
+        ('reranker = ""', "reranker is empty"),
         ("hops = true", "whole number"),
         ("threshold = nan", "from 0 to 1"),
         ('hop_method = "tree"', "links, treehop, both"),

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER
 from realm_cli.models.encoders.runtime import load_embedder, load_reranker
@@ -7,6 +8,7 @@ from realm_cli.progress import Reporter
 TEXTS = ["Tides rise twice a day.", "The harbour office opens at nine. " * 20, "Größe: 東京"]
 
 
+@pytest.mark.slow
 def test_the_exported_encoders_agree_with_sentence_transformers():
     from sentence_transformers import CrossEncoder, SentenceTransformer
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import onnx
 import torch
@@ -22,20 +23,18 @@ _LONGEST_INPUT = 512
 
 
 class _Traceable(torch.nn.Module):
-    """The whole model, pooling included, over one unpadded text."""
+    """The whole model, with its pooling and any head, over one unpadded text."""
 
     def __init__(self, model: Any, role: str) -> None:
         super().__init__()
-        self.model = model if role == "embedder" else model.model
-        self.role = role
+        self.model = model
+        self.output = "sentence_embedding" if role == "embedder" else "scores"
 
     def forward(self, input_ids: Any, token_type_ids: Any = None) -> Any:
-        features = {"input_ids": input_ids}
+        features = {"input_ids": input_ids}  # a mask of ones would only add work
         if token_type_ids is not None:
             features["token_type_ids"] = token_type_ids
-        if self.role != "embedder":
-            return self.model(**features).logits
-        return self.model(features | {"attention_mask": torch.ones_like(input_ids)})["sentence_embedding"]
+        return self.model(features)[self.output]
 
 
 def export_encoder(name: str, role: str, directory: Path) -> None:
@@ -122,7 +121,8 @@ def _quiet() -> Iterator[None]:
     transformers.logging.disable_progress_bar()
     logging.disable(logging.WARNING)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        # When an export fails, torch writes the whole graph to standard output, and has no switch for that.
+        with warnings.catch_warnings(action="ignore"), patch("torch._C._jit_onnx_log", create=True):
             yield
     finally:
         logging.disable(logging.NOTSET)
