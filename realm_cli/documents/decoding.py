@@ -7,7 +7,9 @@ import chardet
 
 from realm_cli.documents.errors import UnreadableError
 
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+_TERMINAL_CODE = (
+    r"\x1b\[[0-9;:?]*[A-Za-z]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"  # colours; titles, links
+)
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _SAYS_NOTHING = ("us-ascii", "iso-8859-1", "latin1")  # mail programs put these labels on anything
 
@@ -17,11 +19,10 @@ def decode(data: bytes, label: str | None = None) -> str:
 
     `label` is the encoding that a mail names.
     """
+    data = re.sub(_TERMINAL_CODE.encode(), b"", data)  # they would make the text look binary
     text = _without_guessing(data, label) if data else ""
     if text is None:
-        encoding = chardet.detect(data.replace(b"\x1b[", b"["), max_bytes=len(data), prefer_superset=True)[
-            "encoding"
-        ]
+        encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
         if encoding is None:
             raise UnreadableError("binary data, not text")
         text = data.decode(encoding, errors="replace")
@@ -33,7 +34,7 @@ def decode(data: bytes, label: str | None = None) -> str:
 def _without_guessing(data: bytes, label: str | None) -> str | None:
     if label and label not in _SAYS_NOTHING:
         with suppress(LookupError, UnicodeError):
-            return data.decode(label).removeprefix("\ufeff")
+            return data.decode(label).removeprefix("\ufeff").replace("\0", "")
     if _CONTROL.search(data) or data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return None
     # Two programs may have written to one file: a stray byte, or lines in UTF-16, must not cost the rest.
@@ -45,7 +46,7 @@ def _without_guessing(data: bytes, label: str | None) -> str | None:
 
 
 def without_colours(text: str) -> str:
-    return _TERMINAL_CODE.sub("", text)
+    return re.sub(_TERMINAL_CODE + r"|\x1b\(B", "", text)
 
 
 def well_formed(text: str) -> str:

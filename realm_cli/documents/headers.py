@@ -58,7 +58,7 @@ def has_header(rows: Sequence[Row], *, is_typeset: bool = False) -> bool:
     if {TICKED, UNTICKED} & set(names.values()):
         return False
     if is_bold(first) and not is_bold(body[0]):
-        return True
+        return len(names) != 2 or could_name_columns(first)  # "Total, 420" in bold is still a value
     below = {column: [row.cells[column].text for row in body if _is_filled(row, column)] for column in names}
     columns = [(name, below[column]) for column, name in names.items() if below[column]]
     over_figures = sum(
@@ -76,7 +76,7 @@ def has_header(rows: Sequence[Row], *, is_typeset: bool = False) -> bool:
         return True
     if any(name in cells for name, cells in columns):
         return False
-    if len(rows) > _ROWS_COMPARED or not 1 < len(names) <= _WIDEST_WITHOUT_A_HEADER:
+    if len(rows) > _ROWS_COMPARED or len(names) > _WIDEST_WITHOUT_A_HEADER:
         return True
     return len(names) > 2 and (is_typeset or any(_stands_out(name, cells) for name, cells in columns))
 

@@ -4,7 +4,7 @@ import re
 
 _PART_OF_THE_WORD = re.compile(r"st|nd|rd|th|er|re|e|ème|[ºª°®™©*†‡]+|TM|SM")
 _EXPONENT = re.compile(r"[-−–+]?\d+(?:\.\d+)?|[nxk]")
-_BASE = re.compile(r"(?:(?<![\w$£€¥.,])\d{1,2}|[x×]10|(?<![^\W\d])(?:[a-z]|[ckm]m|ft|yd|mi))$")
+_BASE = re.compile(r"(?:(?<![\w$£€¥.,])(?:10|\d)|[x×]10|(?<![^\W\d])(?:[a-z]|[ckm]m|ft|yd|mi))$")
 
 
 def raised(before: str, text: str) -> str:

@@ -9,6 +9,7 @@ from realm_cli.text.table_words import is_column_word
 
 _ROWS_SEARCHED = 20  # for the first header
 _MOST_TITLES = 3  # over a later one
+_LONGEST_UNIT = 12  # characters
 
 
 def first_table(rows: Sequence[Row]) -> tuple[int, bool]:
@@ -21,7 +22,7 @@ def first_table(rows: Sequence[Row]) -> tuple[int, bool]:
         if _has_blank_corner(ahead[:2]):
             return index, True
         if not len(row.filled) == 1 < width and not _is_above_header(ahead[:_ROWS_SEARCHED]):
-            return index, has_header(_block(ahead))
+            return index, (index > 0 and _is_under_groups(rows[index - 1], row)) or has_header(_block(ahead))
     return 0, bool(rows) and has_header(rows)
 
 
@@ -41,6 +42,19 @@ def later_headers(rows: Sequence[Row], start: int) -> dict[int, int]:
         if not row.groups_columns and _is_later_header(rows, first, index):
             headers[index] = first
     return headers
+
+
+def goes_on_below(rows: Sequence[Row], index: int) -> bool:
+    """Whether the row under a header belongs to it: the units of its figures, or a second row of names."""
+    if index + 2 >= len(rows) or follows_gap(rows, index + 1):
+        return False
+    second, data = rows[index + 1 : index + 3]
+    texts = [cell.text for cell in second.filled.values()]
+    figures = {column for column, cell in data.filled.items() if is_number(cell.text)}
+    if not figures & second.filled.keys() or any(map(is_number, texts)):
+        return False
+    are_units = second.filled.keys() <= figures - {min(data.filled)} and max(map(len, texts)) <= _LONGEST_UNIT
+    return are_units or (len(texts) > 1 and sum(map(is_column_word, texts)) * 2 > len(texts))
 
 
 def follows_gap(rows: Sequence[Row], index: int) -> bool:
@@ -67,6 +81,17 @@ def _is_later_header(rows: Sequence[Row], first: int, index: int) -> bool:
 def _block(rows: Sequence[Row]) -> Sequence[Row]:
     """Up to the first gap below the second row, since another table may follow it."""
     return rows[: 2 + len(list(takewhile(lambda at: not follows_gap(rows, at), range(2, len(rows)))))]
+
+
+def _is_under_groups(above: Row, row: Row) -> bool:
+    """Whether the two are a header of two levels, and not the lines of a form with a wide cell."""
+    if not above.groups_columns or above.number + 1 != row.number:
+        return False
+    names = [cell.text for cell in row.filled.values()]
+    shares_a_cell = any(
+        upper is lower for upper, lower in zip(above.cells, row.cells, strict=False) if upper.text
+    )
+    return shares_a_cell or 0 not in above.filled or len(set(names)) < len(names)
 
 
 def _has_blank_corner(rows: Sequence[Row]) -> bool:

@@ -9,7 +9,7 @@ from realm_cli.documents.limits import require_few_rows
 from realm_cli.documents.outline import Block, Outline
 from realm_cli.documents.passage import TableHead
 from realm_cli.documents.rows import Row, column_names, data_row, render_row
-from realm_cli.documents.sheet_headers import first_table, follows_gap, later_headers
+from realm_cli.documents.sheet_headers import first_table, follows_gap, goes_on_below, later_headers
 
 _MOST_DETAILS_AS_TITLES = 1  # rows such as "Exported on, 3 May"; more are a form, and facts of their own
 _ROWS_COMPARED = 100
@@ -40,6 +40,9 @@ def _add_tables(outline: Outline, rows: Sequence[Row]) -> None:
     for index, row in enumerate(rows[start:], start):
         if index in headers:
             above, header = _with_groups(rows[headers[index] : index], row)
+            if goes_on_below(rows, index):
+                header.append(rows[index + 1])
+                titles.add(index + 1)
             opened = _open_titles(outline, above, level)
             if index == start:  # later tables keep the sheet's titles, and replace only the table's own
                 level += opened - min(opened, _count_touching(above, header[0]))

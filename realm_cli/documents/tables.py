@@ -36,6 +36,9 @@ def tables_in(passages: Iterable[Passage]) -> list[Table]:
         width = max(map(len, (table.columns, *table.rows)))
         for cells in (table.columns, *table.rows):
             cells += [""] * (width - len(cells))
+        used = [at for at in range(width) if table.columns[at] or any(row[at] for row in table.rows)]
+        for cells in (table.columns, *table.rows) if len(used) < width else ():
+            cells[:] = [cells[at] for at in used]
     return list(tables.values())
 
 

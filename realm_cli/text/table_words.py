@@ -30,17 +30,21 @@ _TOTAL = re.compile(
 _SCALE = r"(?:thousand|million|billion)s?"
 _UNIT_NOTE = re.compile(
     rf"\([^()\d]{{0,60}}\b(?:{_SCALE}|000'?s)\b[^()]{{0,120}}\)"
-    rf"|^(?:(?:\w+ ){{0,3}}in|[^\w\s(]+(?: in)?) {_SCALE}\b[^.:]{{0,80}}$"
+    rf"|^(?:(?:[\w$£€]+ ){{0,4}}in|[^\w\s(]+(?: in)?) {_SCALE}\b[^.:]{{0,80}}$"
     r"|^\(?[$£€] ?(?:['’]?000s?|m|bn)\)?$",
     re.IGNORECASE,
 )
 
 
 def is_column_word(text: str) -> bool:
-    """Whether it ends as the name of a column or a form's label often does: "Start date", "Invoice no"."""
+    """Whether it ends as the name of a column or a form's label often does: "Start date", "Paid by"."""
     words = _WORD.findall(text.partition("(")[0])
     last = words[-1].lower() if 0 < len(words) <= _LONGEST_NAME else ""
-    return last in _COLUMN_WORDS or last.removesuffix("s") in _COLUMN_WORDS
+    return (
+        (last in ("by", "at", "to", "from") and len(words) > 1)
+        or last in _COLUMN_WORDS
+        or last.removesuffix("s") in _COLUMN_WORDS
+    )
 
 
 def unit_note(text: str) -> str:

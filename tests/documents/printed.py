@@ -10,6 +10,10 @@ def rule(left, y, right):
     return f"{left} {792 - y} m {right} {792 - y} l S\n"
 
 
+def wall(x, top, bottom):
+    return f"{x} {792 - top} m {x} {792 - bottom} l S\n"
+
+
 def grid(rows, xs, top=200, step=14, bold_rows=0):
     return "".join(
         at(x, top + step * index, cell, bold=index < bold_rows)

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from realm_cli.documents.tables import tables_in
-from tests.documents.printed import at, grid, pdf, rule
+from tests.documents.printed import at, grid, pdf, rule, wall
 
 STORIES = [
     f"The {thing} by the old mill will stay closed until the oak rails have been put back in their places, "
@@ -23,6 +23,18 @@ def lines(passages):
 def test_columns_drawn_row_by_row_are_read_downwards(read, count):
     rows = zip(*(textwrap.wrap(story, 34) for story in STORIES[:count]), strict=True)
     assert lines(read("a.pdf", pdf(grid(rows, [40, 220, 400], step=12)))) == STORIES[:count]
+
+
+def test_columns_whose_lines_begin_with_capitals(read):
+    left = [
+        "Die Kirche bleibt im Mai zu. Die",
+        "Arbeiten dauern zwei oder drei",
+        "Wochen. Bitte folgen Sie dem",
+    ]
+    right = ["Der Chor probt am Montag. Die", "Noten liegen wie immer bei", "Frau Ames. Bringen Sie einen"]
+    page = grid(zip([*left, "Schild."], [*right, "Stift mit."], strict=True), [40, 300], step=12)
+    found = lines(read("a.pdf", pdf(page)))
+    assert [text.split()[-1] for text in found] == ["Schild.", "mit."]
 
 
 def test_headings_are_ranked_by_their_type(read):
@@ -49,22 +61,50 @@ def test_figures_that_change_from_page_to_page_are_no_footer(read):
     assert sum("Invoice" in passage.text for passage in read("a.pdf", pdf(*pages))) == 5
 
 
-def test_a_statement_row_carries_its_years_and_unit(read):
-    page = at(50, 160, "(in millions)") + at(300, 186, "Year ended 30 June") + rule(280, 189, 420)
+@pytest.mark.parametrize("unit", ["(in millions)", "$ and shares in millions"])
+def test_a_statement_row_carries_its_years_and_unit(read, unit):
+    page = at(50, 160, unit) + at(300, 186, "Year ended 30 June") + rule(280, 189, 420)
     page += grid(
         [["", "2023", "2024"], ["Sales", "1,200", "1,350"], ["Costs", "(700)", "(820)"]], [50, 290, 380]
     )
     assert (
         lines(read("a.pdf", pdf(page)))[-1]
-        == "| Costs | 2023: (700) | 2024: (820) | Year ended 30 June, in millions |"
+        == f"| Costs | 2023: (700) | 2024: (820) | Year ended 30 June, {unit.strip('()')} |"
     )
 
 
-def test_a_header_of_two_levels(read):
+def test_a_statement_goes_on_after_labels_that_have_no_figures(read):
+    labels = [[label] for label in ("Pledges", "Equity", "Shares:", "Class A", "Class B")]
+    rows = [["", "2023", "2024"], ["Cash", "12", "15"], *labels, ["Issued", "7", "8"], ["Reserve", "3", "4"]]
+    assert lines(read("a.pdf", pdf(grid(rows, [50, 290, 380]))))[-1] == "| Reserve | 2023: 3 | 2024: 4 |"
+
+
+def test_a_wide_name_over_narrow_figures(read):
+    page = at(400, 186, "Stores in the north") + grid([["Leeds", "24"], ["York", "27"]], [50, 470])
+    assert lines(read("a.pdf", pdf(page)))[-1] == "| York | Stores in the north: 27 |"
+
+
+def test_close_cells_in_a_grid(read):
+    rows = [["Ash", "Ash", "Ash", "Ash"], ["Elm", "Elm", "Elm", "Elm"]]
+    page = grid(rows, [50, 80, 110, 140]) + "".join(wall(x, 188, 220) for x in range(45, 170, 30))
+    assert lines(read("a.pdf", pdf(page)))[-1] == "| Elm | Elm | Elm | Elm |"
+
+
+@pytest.mark.parametrize("on_next_page", [False, True])
+def test_another_table_does_not_take_the_names_of_the_one_before(read, on_next_page):
+    xs = [50, 200, 300]
+    first = grid([["Plant", "Site", "Owner"], ["Leek", "North", "Ida"], ["Kale", "South", "Kit"]], xs)
+    second = grid([["Item", "Room", "Paid by"], ["Hoe", "Shed", "Ida"], ["Rake", "Barn", "Kit"]], xs, top=270)
+    content = pdf(first, second) if on_next_page else pdf(first + second)
+    assert lines(read("a.pdf", content))[-1] == "| Item: Rake | Room: Barn | Paid by: Kit |"
+
+
+@pytest.mark.parametrize("cells", ["1234", ["Ida", "Kit", "Bo", "Cy"]], ids=["figures", "words"])
+def test_a_header_of_two_levels(read, cells):
     page = at(225, 186, "North") + at(425, 186, "South")
-    page += grid([["Crop", "In", "Out", "In", "Out"], ["Oats", "1", "2", "3", "4"]], [50, 200, 270, 400, 470])
+    page += grid([["Crop", "In", "Out", "In", "Out"], ["Oats", *cells]], [50, 200, 270, 400, 470])
     assert lines(read("a.pdf", pdf(page))) == [
-        "| Crop: Oats | North In: 1 | North Out: 2 | South In: 3 | South Out: 4 |"
+        "| Crop: Oats | North In: {} | North Out: {} | South In: {} | South Out: {} |".format(*cells)
     ]
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 import pytest
+from openpyxl import Workbook
 
 from realm_cli.documents.formats.slides import Shape, in_reading_order
 from realm_cli.documents.number_formats import shown
@@ -65,8 +66,37 @@ def test_a_slide_of_two_columns_is_read_column_by_column():
             "Name,Pay,,City,Zone\nAda,7,,York,East\nBob,9,,Hull,West\n",
             "| Name: Bob | Pay: 9 | City: Hull | Zone: West |",
         ),
+        ("Item,Weight\n,kg\nOar,3\nPin,1\nRope,2\n", "| Item: Rope | Weight kg: 2 |"),
+        ("Goods,Stock\nName,Count\nOar,3\nPin,1\nRope,2\n", "| Goods Name: Rope | Stock Count: 2 |"),
+        ("Item,Weight\nOar,n/a\nPin,1\nPeg,1\nRope,2\n", "| Item: Rope | Weight: 2 |"),
+        ("Apple\nPear\n", "| Pear |"),
         ("Item,Qty,Price\nRope,2,4\n,Total,8\n", "| Total | 8 |"),
     ],
 )
 def test_which_names_a_row_takes(read, content, last):
     assert read("a.csv", content)[-1].text == last
+
+
+def test_a_plain_header_under_merged_groups(read, tmp_path):
+    workbook = Workbook()
+    for row in (["Ward", "Day", None, "Night"], [None, *["Doctor", "Nurse"] * 2], ["Elm", *"ABCD"]):
+        workbook.active.append(row)
+    for cells in ("A1:A2", "B1:C1", "D1:E1"):
+        workbook.active.merge_cells(cells)
+    workbook.save(tmp_path / "a.xlsx")
+    assert [passage.text for passage in read("a.xlsx")] == [
+        "| Ward: Elm | Day Doctor: A | Day Nurse: B | Night Doctor: C | Night Nurse: D |"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [
+        ("a.html", "30<sup>2</sup> days, 10<sup>2</sup> m<sup>2</sup>", "30[2] days, 10^2 m^2"),
+        ("a.log", "\x1b]0;title\x07\x1b[38:5:1mFAIL\x1b(B\x1b[m now", "FAIL now"),
+        ("a.json", '{"level": "\\u001b[31mFAIL\\u001b[0m\\u0000"}', "level: FAIL"),
+        ("a.eml", "Content-Type: text/plain; charset=utf-8\r\rIt is\0 40.\r", "It is 40."),
+    ],
+)
+def test_marks_and_codes(read, name, content, text):
+    assert read(name, content)[0].text == text

@@ -29,6 +29,7 @@ def read(path: Path) -> Iterator[Section]:
 
 
 def parse_message(data: bytes) -> EmailMessage:
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
 
 

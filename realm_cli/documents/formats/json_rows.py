@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from realm_cli.documents.blobs import without_base64
-from realm_cli.documents.decoding import well_formed
+from realm_cli.documents.decoding import well_formed, without_colours
 from realm_cli.documents.passage import TableHead, TableRow
 
 
@@ -36,7 +36,9 @@ def below(path: str, key: str) -> str:
 
 
 def scalar_text(value: Any) -> str:
-    return well_formed(without_base64(value)).strip() if isinstance(value, str) else json.dumps(value)
+    if not isinstance(value, str):
+        return json.dumps(value)
+    return well_formed(without_colours(without_base64(value))).replace("\0", "").strip()
 
 
 def _cells(record: Any) -> dict[str, str]:

@@ -32,8 +32,8 @@ def read(path: Path) -> Iterator[Section]:
 def _messages(path: Path) -> Iterator[bytes]:
     """Not by the standard library's mailbox, which opens the user's file for writing."""
     lines: list[bytes] = []
-    with path.open("rb") as file:
-        for line in file:
+    with path.open(encoding="latin-1", newline="") as file:  # as text, any line ending ends a line
+        for line in (text.encode("latin-1") for text in file):
             if not _ENVELOPE.match(line):
                 lines.append(line[1:] if _ESCAPED.match(line) else line)
             elif message := b"".join(lines).strip():

@@ -1,5 +1,6 @@
 """Cut a page into the parts that are read one after another: columns, and what stands above and below."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -8,6 +9,7 @@ from statistics import median
 from realm_cli.documents.layout.lines import Line, Phrase, rows_of
 from realm_cli.documents.layout.page import Page
 
+_STOP_INSIDE = re.compile(r"[^\W\dA-Z]{3}[.!?] \w")
 _FEWEST_LINES = 3
 _NARROWEST_COLUMN = 8  # times the type's size
 _SLACK = 3  # points by which the lines of a column may differ in where they begin
@@ -75,8 +77,14 @@ def _is_prose(phrases: Sequence[Phrase]) -> bool:
     running_on = sum(
         before.right - before.left > full
         and after.baseline - before.baseline < after.size * 2.2
-        and after.text[0].isalpha()
-        and not after.text[0].isupper()
+        and _runs_on(before.text, after.text)
         for before, after in pairwise(phrases)
     )
     return running_on * 5 >= (len(phrases) - 1) * 2
+
+
+def _runs_on(before: str, after: str) -> bool:
+    """A line may begin with a name or a German noun. Then a sentence that ends in mid-line is the sign."""
+    if after[0].isalpha() and not after[0].isupper():
+        return True
+    return before[-1] not in ".!?:" and bool(_STOP_INSIDE.search(before) or _STOP_INSIDE.search(after))

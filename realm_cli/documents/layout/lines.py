@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from realm_cli.documents.headers import is_number
+from realm_cli.documents.headers import is_number, is_period
 from realm_cli.documents.layout.page import Rule, Word
 from realm_cli.documents.raised import lowered, raised
 
@@ -46,7 +46,8 @@ class Phrase:
         text, last = "", None
         for word in self.words:
             gap = word.left - last.right if last else 0
-            is_apart = last is not None and (word.spaced or gap > self.size * _NARROWEST_SPACE)
+            is_spaced = word.spaced and word.text not in (",", ".", ";")  # such a space may have no width
+            is_apart = last is not None and (is_spaced or gap > self.size * _NARROWEST_SPACE)
             if last and last.text in _CURRENCY_SIGNS and not word.text[0].isalpha():
                 is_apart = False
             shift = (self.baseline - word.baseline) / self.size
@@ -67,8 +68,9 @@ class Phrase:
 
 
 class Line:
-    def __init__(self, phrases: Sequence[Phrase]) -> None:
+    def __init__(self, phrases: Sequence[Phrase], is_walled: bool = False) -> None:
         self.phrases = phrases
+        self.is_walled = is_walled  # a drawn line parts each phrase from the next
         self.left, self.right = phrases[0].left, phrases[-1].right
         longest = max(phrases, key=lambda phrase: phrase.right - phrase.left)
         self.baseline, self.size = longest.baseline, longest.size
@@ -114,7 +116,11 @@ def mended(lines: Sequence[Line], walls: Sequence[Rule]) -> list[Line]:
     for line, above, own, below in zip(lines, stops, stops[1:], stops[2:], strict=False):
         # A wide space is a gutter if the line above or below has one that ends at the same place.
         gutters = [Rule(stop - 1, line.baseline - line.size, line.baseline) for stop in own & (above | below)]
-        result.append(_mended(line, [*walls, *gutters]) if gutters or len(line.phrases) > 1 else line)
+        if gutters or len(line.phrases) > 1:
+            phrases = _mended(line, [*walls, *gutters])
+            are_parted = [_is_wall_between(a.words[-1], b.words[0], walls) for a, b in pairwise(phrases)]
+            line = Line(phrases, bool(are_parted) and all(are_parted))
+        result.append(line)
     return result
 
 
@@ -127,13 +133,13 @@ def _possible_tab_stops(line: Line) -> set[int]:
     }
 
 
-def _mended(line: Line, walls: Sequence[Rule]) -> Line:
+def _mended(line: Line, walls: Sequence[Rule]) -> list[Phrase]:
     phrases = phrases_of((word for phrase in line.phrases for word in phrase.words), walls)
     if len(phrases) > 1 and MARKER.fullmatch(phrases[0].text) and not is_number(phrases[1].text):
         is_item = len(phrases) == 2 or not any(map(str.isalnum, phrases[0].text))
         if is_item or not is_tabular(Line(phrases[1:])):
             phrases[:2] = [Phrase([*phrases[0].words, *phrases[1].words])]
-    return Line(phrases)
+    return phrases
 
 
 def is_tabular(line: Line) -> bool:
@@ -141,7 +147,7 @@ def is_tabular(line: Line) -> bool:
     gaps = [after.left - before.right for before, after in pairwise(line.phrases)]
     if not gaps:
         return False
-    if max(gaps) > line.size * (3 if line.phrases[0].words[0].monospaced else 1.8):
+    if line.is_walled or max(gaps) > line.size * (3 if line.phrases[0].words[0].monospaced else 1.8):
         return True
     lengths = [len(phrase.words) for phrase in line.phrases]
     is_even = len(gaps) > 2 and max(gaps) - min(gaps) < 0.2 and not is_number(line.phrases[-1].text)
@@ -162,18 +168,20 @@ def _follows(last: Word, word: Word, walls: Sequence[Rule]) -> bool:
     if last.text in _CURRENCY_SIGNS and gap < 15 and (is_number(word.text) or word.text in "—–-"):
         return last.text != "€" or not last.spaced or gap < _WIDEST_SPACE  # "45 € 50 €"
     if word.text in _CURRENCY_SIGNS and word.text != "€" and (is_number(last.text) or last.text in "—–-%"):
-        return False
+        return gap < 0.35 and is_period(last.text)  # "2024 $ million"
     if gap < 0.35:
         return True
     if word.text in _CLOSING_SIGNS and is_number(last.text):
         return gap < 2
-    if any(
-        last.right <= wall.at <= word.left and wall.start < word.baseline - size / 3 < wall.end
-        for wall in walls
-    ):
+    if _is_wall_between(last, word, walls):
         return False
     widest = _WIDEST_SPACE_IN_A_NUMBER if is_number(last.text) and is_number(word.text) else _WIDEST_SPACE
     return gap < widest * (1.7 if word.monospaced else 1)
+
+
+def _is_wall_between(last: Word, word: Word, walls: Sequence[Rule]) -> bool:
+    height = word.baseline - word.size / 3
+    return any(last.right <= wall.at <= word.left and wall.start < height < wall.end for wall in walls)
 
 
 def _is_mark_on(mark: Word, word: Word) -> bool:

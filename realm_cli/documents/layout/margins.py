@@ -41,7 +41,7 @@ class Margins:
                 if is_apart and in_margin and _PAGE_NUMBER.fullmatch(line.text):
                     lines = lines[1:]
                     continue
-                is_plain = line.size <= usual_size * 1.1 and not line.bold
+                is_plain = line.text.isdigit() or (line.size <= usual_size * 1.1 and not line.bold)
                 pages = self._showing(line, index, in_margin, may_count=is_plain and (is_apart or in_margin))
                 is_table_head = len(line.phrases) == len(lines[1].phrases) > 1 and not is_apart
                 if not pages or is_table_head or len(line.phrases) > 3 or unit_note(line.text):

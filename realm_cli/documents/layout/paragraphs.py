@@ -100,15 +100,16 @@ def _continues(paragraph: Paragraph, line: Line, margin: float, spacing: float) 
         return False
     if line.text[0].islower() and not has_stopped:
         return paragraph.ends_full or step < spacing * 1.3
+    first_word = line.phrases[0].words[0]
+    room = margin - last.right - (first_word.right - first_word.left)  # had that word stood on the last line
     is_long = paragraph.ends_full or (len(last.text) > _LONG_LINE and last.right > line.right - 6 * last.size)
-    if step > spacing * 1.25 or not is_long or is_tabular(last):
+    had_to_wrap = room < last.size / 3 and len(paragraph.lines) > 1
+    if step > spacing * 1.25 or not (is_long or had_to_wrap) or is_tabular(last):
         return False
     if len(paragraph.lines) == 1 and last.bold and not line.bold:
         return False
-    first_word = line.phrases[0].words[0]
-    would_have_fitted = last.right + (first_word.right - first_word.left) + 2 * last.size < margin
     is_indented = line.left > last.left + last.size and len(paragraph.lines) > 1
-    return not (has_stopped and (would_have_fitted or is_indented))
+    return not (has_stopped and (room > 2 * last.size or is_indented))
 
 
 def _is_item(text: str) -> bool:

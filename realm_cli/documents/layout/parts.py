@@ -7,12 +7,13 @@ from realm_cli.documents.layout.lines import Line, mended
 from realm_cli.documents.layout.page import Page
 from realm_cli.documents.layout.paragraphs import Joiner, Paragraph, paragraphs
 from realm_cli.documents.layout.table import PrintedTable, read_table
-from realm_cli.documents.layout.table_finding import table_ranges
+from realm_cli.documents.layout.table_finding import has_figure, table_ranges
 from realm_cli.text.table_words import unit_note
 
 Part = Paragraph | PrintedTable
 
 _MOST_LINES_INSIDE_A_TABLE = 1  # a long label, or "(continued)"
+_MOST_LABELS_INSIDE_A_TABLE = 8
 _PARAGRAPHS_SEARCHED_FOR_A_UNIT = 3
 
 
@@ -39,8 +40,8 @@ class PartFinder:
     def _parts_of(self, region: Sequence[Line], page: Page) -> Iterator[Part]:
         done = 0
         for start, end in table_ranges(region, page):
-            between = start - done + sum(len(paragraph.lines) for paragraph in self._since_table)
-            earlier = self._table if between <= _MOST_LINES_INSIDE_A_TABLE else None
+            is_new = start == done > 0 and not has_figure(region[start])  # or the two would be one range
+            earlier = self._table if not is_new and self._may_go_on(region[done:start]) else None
             if table := read_table(region[start:end], page, self._joiner, earlier):
                 yield from self._paragraphs(region[done:start], region)
                 table.unit = (
@@ -51,6 +52,20 @@ class PartFinder:
                 self._table, self._since_table, done = table, [], end
                 yield table
         yield from self._paragraphs(region[done:], region)
+
+    def _may_go_on(self, lines: Sequence[Line]) -> bool:
+        """Whether the last table may go on after these lines: a stray one, or labels that have no figures."""
+        recent = self._since_table[-_MOST_LABELS_INSIDE_A_TABLE - 1 :]
+        between = [*(line for paragraph in recent for line in paragraph.lines), *lines]
+        if self._table is None or len(between) <= _MOST_LINES_INSIDE_A_TABLE:
+            return True
+        columns = self._table.columns
+        is_statement = len(columns) > 2 and self._table.rows and len(self._table.rows[-1].figures) > 1
+        return (
+            bool(is_statement)
+            and len(between) <= _MOST_LABELS_INSIDE_A_TABLE
+            and all(line.right < columns[1].left and not line.text.endswith(".") for line in between)
+        )
 
     def _paragraphs(self, lines: Sequence[Line], region: Sequence[Line]) -> list[Paragraph]:
         found = list(paragraphs(lines, region, self._joiner))

@@ -14,7 +14,7 @@ from realm_cli.documents.layout.table_rows import PrintedRow, gather_rows
 from realm_cli.documents.outline import Block
 from realm_cli.documents.passage import TableHead
 from realm_cli.documents.rows import Row, data_row, render_row
-from realm_cli.text.table_words import unit_note
+from realm_cli.text.table_words import is_column_word, unit_note
 
 _TALLEST_HEADER = 12  # lines
 
@@ -62,7 +62,7 @@ def read_table(
     lines: Sequence[Line], page: Page, joiner: Joiner, earlier: PrintedTable | None
 ) -> PrintedTable | None:
     """`earlier` is the table that this one may go on from. None means that the lines are no table."""
-    head = _head_over_figures(lines)
+    head = _head_over_figures(lines) or _head_of_two_levels(lines)
     body = lines[len(head) :]
     columns = find_columns(head, body)
     if earlier and not head and _fit_into(columns, earlier.columns):
@@ -70,7 +70,7 @@ def read_table(
         first = Row(0, rows[0].blocks(joiner))
         if [cell.text for cell in first.cells] == earlier.names:
             return replace(earlier, rows=rows[1:], is_continued=True)
-        if rows[0].figures or not (is_bold(first) or any(row.figures for row in rows)):
+        if _goes_on(earlier, rows, first):
             return replace(earlier, rows=rows, is_continued=True)
     split = sum(len(line.phrases) > 1 for line in lines)
     across = sum(any(len(overlapped(phrase, columns)) > 1 for phrase in line.phrases) for line in body)
@@ -85,6 +85,29 @@ def read_table(
         earlier and table.names and (earlier.names, earlier.span) == (table.names, table.span)
     )
     return table
+
+
+def _goes_on(earlier: PrintedTable, rows: Sequence[PrintedRow], first: Row) -> bool:
+    """Whether the rows are like the earlier ones, and the first is no header."""
+    had_figures = any(row.figures for row in earlier.rows)
+    if any(row.figures for row in rows):
+        return bool(rows[0].figures) and (had_figures or not earlier.rows)
+    are_names = sum(is_column_word(cell.text) for cell in first.cells) * 2 > len(first.cells)
+    return not (had_figures or is_bold(first) or are_names)
+
+
+def _head_of_two_levels(lines: Sequence[Line]) -> Sequence[Line]:
+    """Over rows of words: a few groups, then names that repeat under them or end the bold type."""
+    for count in range(2, min(len(lines), 4)):
+        last = lines[count - 1]
+        names = [phrase.text for phrase in last.phrases]
+        ends_bold = lines[0].bold and last.bold and not lines[count].phrases[-1].bold
+        do_repeat = any(
+            names[-size:] == names[-2 * size : -size] for size in (2, 3, 4) if len(names) >= 2 * size
+        )
+        if len(lines[0].phrases) < len(names) and (ends_bold or do_repeat):
+            return lines[:count]
+    return []
 
 
 def _head_over_figures(lines: Sequence[Line]) -> Sequence[Line]:
@@ -109,7 +132,7 @@ def _head_over_figures(lines: Sequence[Line]) -> Sequence[Line]:
         return lines[: lines.index(plain[0])] if labelled[0].bold else []
     if first > _TALLEST_HEADER or len(plain) > 1:
         return []
-    if plain and (plain[0] is not lines[first - 1] or not _is_over_years(plain[0].phrases)):
+    if plain and (plain[0] is not labelled[-1] or not _is_over_years(plain[0].phrases)):
         return []
     return lines[:first]
 

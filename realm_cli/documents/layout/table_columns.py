@@ -105,12 +105,13 @@ def _columns_under(
 
 def _underlined(phrase: Phrase, others: Sequence[Phrase], columns: Sequence[Column], page: Page) -> list[int]:
     """The columns that a rule under this phrase alone reaches over."""
+    reached = []
     for rule in page.rules:
         is_below = 0 < rule.at - phrase.baseline < phrase.size
         is_as_long = columns[0].middle < rule.start < phrase.left + 2 and rule.end > phrase.right - 2
         if is_below and is_as_long and not any(other.overlaps(rule.start, rule.end) for other in others):
-            return [index for index, column in enumerate(columns) if rule.start < column.middle < rule.end]
-    return []
+            reached.append([at for at, column in enumerate(columns) if rule.start < column.middle < rule.end])
+    return max(reached, key=len, default=[])
 
 
 def _group(phrase: Phrase, groups: Sequence[Phrase], columns: Sequence[Column]) -> Sequence[int]:

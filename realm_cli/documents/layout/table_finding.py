@@ -1,5 +1,6 @@
 """Find the runs of lines that make a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -19,7 +20,9 @@ def is_figure(text: str) -> bool:
 
 
 def has_figure(line: Line) -> bool:
-    return any(is_figure(phrase.text) for phrase in line.phrases[1:])
+    figures = [phrase.text for phrase in line.phrases[1:] if is_figure(phrase.text)]
+    is_footnote = len(figures) == 1 and len(line.phrases) > 3 and re.fullmatch(r"\(\d\)", figures[0])
+    return bool(figures) and not is_footnote
 
 
 def table_ranges(lines: Sequence[Line], page: Page) -> Iterator[tuple[int, int]]:
@@ -46,7 +49,7 @@ def _end(lines: Sequence[Line], start: int, page: Page) -> int:
         if step > _WIDEST_STEP or line.size > lines[start].size * 1.45:
             break
         if is_tabular(line) or (len(line.phrases) > 1 and _is_aligned(line, lines[end - 1])):
-            if _starts_another(lines, start, index, has_figures):
+            if _starts_another(lines, start, index, has_figures) or _is_in_another_grid(last, line, page):
                 break
             left, edge = min(left, line.left), min(edge, line.phrases[1].left)
             has_figures = has_figures or has_figure(line)
@@ -71,6 +74,14 @@ def _end(lines: Sequence[Line], start: int, page: Page) -> int:
     return end
 
 
+def _is_in_another_grid(last: Line, line: Line, page: Page) -> bool:
+    step = line.baseline - last.baseline
+    if not (last.is_walled and line.is_walled) or step < line.size * 2.5 or has_figure(line):
+        return False
+    middle = last.baseline + step / 2 - line.size / 3
+    return not any(wall.start - 1 < middle < wall.end + 1 for wall in page.walls)
+
+
 def _is_aligned(line: Line, other: Line) -> bool:
     return all(
         any(abs(one.left - two.left) < one.size / 3 for two in other.phrases) for one in line.phrases[1:]
@@ -85,7 +96,8 @@ def _starts_another(lines: Sequence[Line], start: int, index: int, has_figures: 
     if _heads_the_items(lines, start, index):
         return True
     steps = [after.baseline - before.baseline for before, after in pairwise(lines[start:index])]
-    is_apart = bool(steps) and line.baseline - last.baseline > max(steps[-5:]) * 1.4
+    distance = (line.baseline - last.baseline) / max([*steps[-5:], 1]) if steps else 0
+    is_apart = distance > 1.4
     is_newly_bold = line.phrases[-1].bold and not last.phrases[-1].bold
     if not has_figures:
         earlier = next(row for row in reversed(lines[start:index]) if len(row.phrases) > 1)
@@ -99,7 +111,7 @@ def _starts_another(lines: Sequence[Line], start: int, index: int, has_figures: 
         return (
             is_apart
             and len(steps) > 1
-            and (is_newly_bold or len(line.phrases) != len(lines[start].phrases))
+            and (is_newly_bold or distance > 2.5 or len(line.phrases) != len(lines[start].phrases))
             and not any(map(has_figure, lines[index : index + 3]))
         )
     has_years = any(is_period(word.text) for phrase in line.phrases[1:] for word in phrase.words)
@@ -130,5 +142,11 @@ def _is_over_the_columns(line: Line, table: Sequence[Line]) -> bool:
     if table[0].baseline - line.baseline > line.size * 2.6 or line.size > table[0].size * 1.2:
         return False
     left, right = min(row.left for row in table), max(row.right for row in table)
-    is_title = abs(line.left + line.right - left - right) < 2 * line.size
-    return not is_title and line.left > _edge(table) - 3 * line.size
+    is_wrapped_name = table[0].baseline - line.baseline < line.size * _TIGHT_STEP and any(
+        min(abs(name.left - line.left), abs(name.right - line.right)) < 1 for name in table[0].phrases[1:]
+    )
+    if abs(line.left + line.right - left - right) < 2 * line.size and not is_wrapped_name:
+        return False
+    edge = _edge(table)
+    is_over_one = line.left > (left + edge) / 2 and edge < line.right < right + 3 * line.size
+    return (is_over_one and any(map(has_figure, table))) or line.left > edge - 3 * line.size
