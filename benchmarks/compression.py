@@ -2,12 +2,12 @@
 
 import numpy as np
 from corpora import MULTI_HOP, data_parser
+from realm_cli.reasoning.first_look import first_evidence, look
 from report import row
 from rolling import load
 
 from realm_cli.evaluation.metrics import normalize
 from realm_cli.evaluation.questions import Question
-from realm_cli.reasoning.first_look import first_evidence, look
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.text.wording import is_yes_or_no
 from realm_cli.tuning.rollouts import Roller

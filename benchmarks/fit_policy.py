@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from corpora import MULTI_HOP, data_parser
+from realm_cli.learned.proxy import SHIPPED_PROXY
 from rolling import load
 
 from realm_cli.config import DEFAULT_EMBEDDER, DEFAULT_RERANKER
 from realm_cli.evaluation.questions import Question
 from realm_cli.learned.fitted import SHIPPED_FIT, Fitted, Linear
-from realm_cli.learned.proxy import SHIPPED_PROXY
 from realm_cli.tuning.lessons import Lesson, learn, study
 from realm_cli.tuning.not_found import fit_answerable
 from realm_cli.tuning.rollouts import Roller

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from answers import Bench
 from corpora import MULTI_HOP, data_parser
+from realm_cli.learned.proxy import Proxy
+from realm_cli.reasoning.pausing.policy import Decision, Policy, Signals, uncertainty_of
+from realm_cli.tuning.labels import LabelledStep, label_steps
 from report import row
 
 from realm_cli.learned.fitted import Fitted
-from realm_cli.learned.proxy import Proxy
 from realm_cli.models.language import LanguageModel
 from realm_cli.reasoning.pausing.confidence import ask_confidence
-from realm_cli.reasoning.pausing.policy import Decision, Policy, Signals, uncertainty_of
 from realm_cli.reasoning.prompts import GUIDED_PROBE
 from realm_cli.reasoning.writing import probe
-from realm_cli.tuning.labels import LabelledStep, label_steps
 
 WORKED = (
     "(Confidence is 95 if the evidence states the answer, as with Pellwick; 50 if it only suggests it; "

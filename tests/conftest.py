@@ -2,16 +2,19 @@ import os
 import subprocess
 import sys
 import tarfile
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
+from realm_cli import api
 from realm_cli.api import Realm
 from realm_cli.config import cache_directory
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 MODEL_CACHE = cache_directory()
+_ENCODERS = {}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,6 +28,19 @@ def own_settings(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("REALM_HOME", str(home))
         yield
+
+
+@pytest.fixture
+def warm_encoders(monkeypatch):
+    """Every Realm shares the encoders that an earlier one loaded."""
+    for loader in ("load_embedder", "load_reranker", "load_checker"):
+        monkeypatch.setattr(api, loader, partial(_loaded_once, getattr(api, loader)))
+
+
+def _loaded_once(load, name, reporter):
+    if (load, name) not in _ENCODERS:
+        _ENCODERS[load, name] = load(name, reporter)
+    return _ENCODERS[load, name]
 
 
 @pytest.fixture(scope="session")

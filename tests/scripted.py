@@ -1,73 +1,99 @@
-"""A language model that says what it is told to, and records what it was shown."""
+"""A language model that says just what it was told, and records what it was shown."""
 
 import re
 
-from realm_cli.learned.stored import confidence_file
+from realm_cli.api import Realm
+from realm_cli.config import MODEL_AS_CHECKER
 from realm_cli.models.chat import ChatFormat
-from realm_cli.models.loading import Loading
 from realm_cli.models.parts import Markup
 from realm_cli.models.profile import GREEDY
-from realm_cli.reasoning import prompts
+from realm_cli.reasoning import follow_up, prompts, question
+from realm_cli.reasoning.checking import judges
+from realm_cli.reasoning.pausing import confidence, fill
+from realm_cli.reasoning.steps import examples
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "<|im_start|>assistant\n"
 )
+THINKING_CHATML = CHATML + "{% if not enable_thinking %}<think>\n\n</think>\n\n{% endif %}"
+
 _TOKEN = re.compile(r" ?\w{1,5}|\n+|.", re.DOTALL)
+_BY_INSTRUCTIONS = {
+    "label": question._INSTRUCTIONS,
+    "rewording": follow_up._INSTRUCTIONS,
+    "judgement": judges._INSTRUCTIONS,
+}
 
 
 class ScriptedModel:
-    """`script` is one stream of reasoning, read on from wherever the last generation stopped."""
+    """Told what to say to each kind of request. It thinks unless it is given `template=CHATML`.
 
-    name = "scripted"
+    reason      the sentences of the answer: all of an open one, or what comes before the direct one
+    answer      the direct answer
+    thought     one stream, free or in guided steps, read on from wherever it was last stopped
+    label       the question's form and the work that it takes
+    confidence  the share of its samples that say the evidence is enough
+    search      what it searches for
+    judgement   the share of its samples that say a claim holds, where it is the checker
+    rewording   of a follow-up
+    replies     to anything else, by the words with which the request ends
+
+    But for the thought, each may be a list, said in turn and the last from then on, or a function of the
+    prompt.
+    """
+
     sampling = GREEDY
+    speed = 1.0
+    samples = 4
     gives = frozenset()
 
-    def __init__(self, script, answer="", *, template=CHATML, confidence="100", query="", context_size=4096):
-        self.chat = ChatFormat.from_template(template)
-        self.context_size = context_size
+    def __init__(
+        self,
+        reason="",
+        answer="",
+        *,
+        thought="",
+        replies=None,
+        name="scripted",
+        template=THINKING_CHATML,
+        context_size=8192,
+        **told,
+    ):
+        usual = {"label": "fact lookup" if answer else "explanation lookup", "confidence": 1, "judgement": 1}
+        usual |= {"reason": reason, "answer": answer, "search": "", "rewording": ""}
+        assert told.keys() <= usual.keys()
+        self.name, self.chat, self.context_size = name, ChatFormat.from_template(template), context_size
         self.tokens_used = 0
-        self.prompts = []
-        self.markup = []
-        self._script = _TOKEN.findall(script)
+        self.calls = []  # the kind and the prompt of each request; the samples of one reply count once
+        self._endings = list(replies or ())
+        self._told = usual | told | (replies or {})
+        self._thought = _TOKEN.findall(thought)
         self._prompt = []
-        self._reply = []
-        self._replies = {
-            prompts.GUIDED_PROBE: confidence,
-            prompts.FREE_PROBE.lstrip(): confidence,
-            prompts.FINDING_PROBE.lstrip(): answer,
-            f'{prompts.QUERY_PROBE.lstrip()} "': f'{query}"',
-            prompts.answer_lead(False): f" {answer}",
-            prompts.answer_lead(True): f" {answer}",
-            prompts.EXPLAIN: f" {answer}",
-            prompts.BEST_GUESS: " a guess",
-        }
+
+    @property
+    def prompt(self):
+        return "".join(getattr(token, "text", token) for token in self._prompt)
+
+    def prompts(self, kind):
+        return [prompt for asked, prompt in self.calls if asked == kind]
 
     def start(self, parts):
         self._prompt = []
         self.append(*parts)
 
     def append(self, *parts):
-        self.markup += [part.text for part in parts if isinstance(part, Markup)]
         self._prompt += _tokens(parts)
         self.tokens_used += self.count(*parts)
         assert self.room() >= 0, "the context overflowed"
 
     def generate(self, max_tokens, sampling):
-        self.prompts.append(prompt := "".join(self._prompt))
-        reply = next((reply for lead, reply in self._replies.items() if prompt.endswith(lead)), None)
-        if reply is not None:
-            self._reply = _TOKEN.findall(reply)
-        asked = _TOKEN.findall(prompt.rpartition("\n")[2])
-        if prompt.endswith(prompts.ARROW) and self._script[: len(asked)] == asked:
-            del self._script[: len(asked)]  # realm has put the sub-question that the script was about to
-        is_answering = prompt.endswith("\n") and "Answer:" in prompt.rpartition("assistant")[2][-200:]
-        source = self._reply if reply is not None or is_answering else self._script
-        assert max_tokens <= self.room(), "it was asked for more than the context holds"
-        for _ in range(max_tokens):
-            if not source:
-                return
-            self._prompt.append(source.pop(0))
+        kind = self.kind_asked()
+        if not sampling.seed:
+            self.calls.append((kind, self.prompt))
+        pieces = self._pieces(kind, sampling)
+        for _ in range(min(max_tokens, self.room(), len(pieces))):
+            self._prompt.append(pieces.pop(0))
             self.tokens_used += 1
             yield self._prompt[-1]
 
@@ -75,6 +101,7 @@ class ScriptedModel:
         return len(self._prompt)
 
     def rewind(self, mark):
+        assert mark <= len(self._prompt), "that mark is of another prompt"
         del self._prompt[mark:]
 
     def count(self, *parts):
@@ -83,17 +110,48 @@ class ScriptedModel:
     def room(self):
         return self.context_size - len(self._prompt)
 
+    def kind_asked(self):
+        """Told from realm's constants and the shape of the prompt, so that its wording is free to change."""
+        prompt, marks = self.prompt, [at for at, t in enumerate(self._prompt) if isinstance(t, Markup)]
+        if len(marks) < 2:
+            return "thought"
+        request, reply = ("".join(self._prompt[a + 1 : b]) for a, b in (marks[-2:], (marks[-1], None)))
+        kinds = {ending: (reply or request).endswith(ending) for ending in self._endings}
+        kinds |= {kind: instructions in prompt for kind, instructions in _BY_INSTRUCTIONS.items()}
+        kinds["confidence"] = not reply and confidence.ENOUGH in request
+        kinds["search"] = reply == fill._LEAD
+        kinds["answer"] = reply.endswith(tuple(lead.strip() for lead in prompts.DIRECT_ANSWER.values()))
+        is_in_thought = self.chat.think_tags and self._prompt[marks[-1]] == self.chat.reply(think=True)
+        is_in_steps = examples.INSTRUCTIONS in prompt and examples.CONCLUSION not in reply
+        return next((kind for kind in kinds if kinds[kind]), None) or (
+            "thought" if is_in_thought or is_in_steps else "reason"
+        )
+
+    def _pieces(self, kind, sampling):
+        if kind == "thought":
+            return self._thought
+        said = self._told[kind]
+        if isinstance(said, list):
+            said = said[min(len(self.prompts(kind)), len(said)) - 1]
+        if callable(said):
+            said = said(self.prompt)
+        if not isinstance(said, str):
+            said = "Yes" if sampling.seed < said * self.samples else "No"
+        return _TOKEN.findall(f'{said}"' if kind == "search" else said)
+
 
 def _tokens(parts):
-    return [token for part in parts for token in _TOKEN.findall(getattr(part, "text", part))]
+    return [t for part in parts for t in ([part] if isinstance(part, Markup) else _TOKEN.findall(part))]
 
 
-def run_with(realm, model, question, *, remember=False, **options):
-    """With `remember`, what the model said of its confidence in earlier runs counts."""
-    realm._loading = Loading(model.name, lambda: model)
-    if not remember:
-        confidence_file(realm._directory, model.name).unlink(missing_ok=True)
-    return list(realm.stream(question, **options))
+def run_with(realm, model, question, **options):
+    """The events of a run on that Realm's index. `options` are settings, or those of `Realm.stream`.
+
+    The model is also the checker, which is quick, unless `checker` names a real one.
+    """
+    settings = vars(realm.settings) | {"checker": MODEL_AS_CHECKER, "model": model}
+    settings |= {name: options.pop(name) for name in options.keys() & settings.keys()}
+    return list(Realm(realm._directory, **settings).stream(question, **options))
 
 
 def of_kind(kind, events):

@@ -1,1 +1,1 @@
-from tests.cli.site import scripted_model, site_folder  # noqa: F401
+from tests.cli.site import scripted_model, site_folder, use_model_in_commands  # noqa: F401

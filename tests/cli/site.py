@@ -1,20 +1,19 @@
-"""A one-file folder, and a scripted model that pauses once over it."""
+"""A one-file folder, and the command line with a scripted model."""
 
 import pytest
 from typer.testing import CliRunner
 
 from realm_cli.api import Realm
 from realm_cli.cli.main import app
-from realm_cli.models.loading import Loading
+from realm_cli.config import MODEL_AS_CHECKER
 from tests.scripted import ScriptedModel
 
 QUESTION = "What is the gate code?"
-SCRIPT = "What is the gate code? -> 1234\n 4471\nSo:"
 DOCUMENT = "# Site [bold]notes[/bold]\n\nDogs are welcome.\nThe gate code is 4471 [red]today\x1b[2J.\n"
 
 
 def realm(*arguments, typed=None):
-    return CliRunner().invoke(app, arguments, input=typed)
+    return CliRunner().invoke(app, list(map(str, arguments)), input=typed)
 
 
 @pytest.fixture(name="folder")
@@ -26,7 +25,19 @@ def site_folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture(name="use_model")
+def use_model_in_commands(monkeypatch, warm_encoders):
+    """Gives a model to every Realm that a command makes from then on."""
+    make = Realm.__init__
+    monkeypatch.setenv("REALM_CHECKER", MODEL_AS_CHECKER)
+
+    def use(model):
+        monkeypatch.setattr(Realm, "__init__", lambda *given, **more: make(*given, **more | {"model": model}))
+        return model
+
+    return use
+
+
 @pytest.fixture(name="scripted")
-def scripted_model(folder, monkeypatch):
-    loading = property(lambda _: Loading("scripted", lambda: ScriptedModel(SCRIPT, "4471")))
-    monkeypatch.setattr(Realm, "_loading", loading)
+def scripted_model(folder, use_model):
+    return use_model(ScriptedModel("The gate code is 4471.", "4471"))

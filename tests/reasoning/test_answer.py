@@ -1,205 +1,205 @@
+"""The form of an answer, which the model chooses, and what is given of what it wrote."""
+
 import pytest
 
-from realm_cli.reasoning.events import Notice
-from realm_cli.reasoning.intent import wants_explanation
-from realm_cli.text.wording import is_stated
+from realm_cli.reasoning import prompts
+from realm_cli.reasoning.events import Concluded
+from realm_cli.reasoning.question import Question, understand
+from tests.reasoning.lark import LEADER, ONE_HOP
 from tests.scripted import ScriptedModel, of_kind, run_with
 
+WHY = "Why does the bilge pump stop?"
+CODE = "```sh\npumpctl stop\n  pumpctl flush --filter\n```"
+
+
+@pytest.fixture(scope="module")
+def handbook(indexed):
+    return indexed(
+        {
+            "leave.md": "# Sabbaticals\n\nA sabbatical needs two years of service.",
+            "parents.md": "# Parental leave\n\nParents get 16 weeks of leave. It is fully paid. Tell HR first.",
+            "pump.md": f"# Flushing the pump\n\nFlush the pump like this:\n\n{CODE}\n",
+            "total.md": "# Total\n\nThe CEO of Total is Ann Lee.",
+            "urlaub.md": "Die Probezeit dauert für neue Mitarbeiter sechs Monate.",
+            "kaigi.md": "会議室は本館の三階にあります。予約は総務部で受け付けます。",
+        }
+    )
+
 
 @pytest.mark.parametrize(
-    ("question", "guess"),
+    ("label", "understood"),
     [
-        ("Who leads Project Lark?", "Ada Lovelace"),  # from memory
-        ("Who leads Project Lark?", "Project Lark is led by Nadia Smith"),
-        ("Is Project Lark funded by NASA?", "Yes"),
-        ("Is the bilge pump's filter on or not?", "off"),
-        ("What does the pier weigh?", "3912"),  # the sum of two numbers, though nothing asks for one
-        ("Why was Project Lark cancelled?", "The evidence does not say why. Project Lark builds a buoy."),
-        ("When was the pier built?", "1951"),  # nearly right
-        ("What is the capital of Australia?", "Brindle"),  # in the evidence, about something else
-        ("Is Mercury larger than Mars?", "no"),
-        ("Who leads Project Lark?", "Project Lark"),  # an echo, with no choice on offer
-        ("Who leads Project Lark?", "Not found."),
-        ("Who leads Project Lark?", ""),
-        ("Why is the sky blue?", "Air scatters short wavelengths more strongly."),
+        ("fact lookup", {"form": "fact"}),
+        (" Yes-No reasoning\nfact", {"form": "yes-no", "needs_reasoning": True}),
+        ("fact everything", {"form": "fact", "needs_everything": True}),
+        ('files "tavin labs"', {"form": "files", "term": "tavin labs"}),
+        ("Tavin Labs makes routers.", {"form": "explanation"}),
+        ("", {"form": "explanation"}),
     ],
 )
-def test_an_answer_that_the_evidence_does_not_back_is_not_found(realm, question, guess):
-    answer = run_with(realm(), ScriptedModel("", guess), question)[-1]
-    assert (answer.status, answer.answer, answer.citations) == ("not_found", "", [])
+def test_the_model_names_the_form_and_the_wording_does_not(label, understood):
+    text = "How many files in total mention Tavin Labs?"
+    assert understand(ScriptedModel(label=label), text) == Question(text, **understood)
+
+
+def test_files_are_not_listed_for_words_that_the_question_lacks():
+    assert understand(ScriptedModel(label='files "Tavin Labs"'), "Which files mention Bo?").form != "files"
+
+
+def test_a_yes_or_no_comes_with_its_reason_and_source(handbook):
+    reason = "A sabbatical needs two years of service."
+    model = ScriptedModel(reason, "No, it is too soon.", label="yes-no reasoning")
+    answer = run_with(handbook, model, "Can I take a sabbatical after 18 months?")[-1]
+    assert (answer.answer, answer.detail) == ("No", "A sabbatical needs two years of service [1].")
+    assert [(cited.path.name, cited.quote) for cited in answer.citations] == [("leave.md", reason)]
 
 
 @pytest.mark.parametrize(
-    "guess",
+    "question",
+    ["What is our parental leave policy?", "Can you tell me how parental leave works?", "parental leave"],
+)
+def test_an_open_answer_keeps_every_item_of_its_list_whatever_the_wording(handbook, question):
+    model = ScriptedModel("- Parents get 16 weeks of leave.\n- It is fully paid.\n- Tell HR first.")
+    answer = run_with(handbook, model, question)[-1]
+    assert (
+        answer.answer == "- Parents get 16 weeks of leave [1].\n- It is fully paid [2].\n- Tell HR first [3]."
+    )
+    assert (answer.detail, answer.caveats) == ("", [])
+    assert prompts.HOW_TO_ANSWER["explanation"] in model.prompts("reason")[0]
+
+
+def test_a_direct_answer_that_is_a_list_is_not_cut_to_its_first_item(handbook):
+    model = ScriptedModel(
+        "Parents get 16 weeks of leave. It is fully paid.", "\n- 16 weeks\n- fully paid\n\nSo"
+    )
+    answer = run_with(handbook, model, "What do parents get?")[-1]
+    assert answer.answer == "- 16 weeks\n- fully paid"
+
+
+def test_a_direct_answer_keeps_its_sign_and_a_flag_its_dashes(indexed):
+    realm = indexed({"a.md": "The freezer is kept at -18 degrees. Pass --dry-run to rehearse."})
+    for reason, direct in [("It is kept at -18 degrees.", "-18 degrees"), ("Pass --dry-run.", "--dry-run")]:
+        assert run_with(realm, ScriptedModel(reason, f" {direct}"), "Which is it?")[-1].answer == direct
+
+
+@pytest.mark.parametrize(
+    ("question", "reason", "direct", "file"),
     [
-        "Nadia Okoro (according to the provided evidence)",
-        "Based on the retrieved documents, the person in charge is Nadia Okoro.",
-        "$\\boxed{\\text{Nadia Okoro}}$",
-        "The leader of Project Lark is:\n\n**Nadia Okoro**",
+        ("Who is the CEO of Total?", "The CEO of Total is Ann Lee.", "Ann Lee", "total.md"),
+        ("Wie lange dauert die Probezeit?", "Sie dauert sechs Monate.", "sechs Monate", "urlaub.md"),
+        ("会議室はどこにありますか", "会議室は本館の三階にあります。", "本館の三階", "kaigi.md"),
     ],
 )
-def test_wording_around_a_right_answer_does_no_harm(realm, guess):
-    answer = run_with(realm(), ScriptedModel("", guess), "Who leads Project Lark?")[-1]
-    assert "Nadia Okoro" in answer.answer and not set(answer.answer) & set("*$:")
-    assert [citation.quote for citation in answer.citations] == ["It is led by Nadia Okoro."]
+def test_a_fact_is_given_as_the_model_wrote_it(handbook, question, reason, direct, file):
+    answer = run_with(handbook, ScriptedModel(reason, direct), question)[-1]
+    assert (answer.answer, answer.caveats, [c.path.name for c in answer.citations]) == (direct, [], [file])
+
+
+def test_code_keeps_its_lines_and_stands_or_falls_whole(handbook):
+    invented = "```sh\nvalvetool reset. Then reboot\n```"
+    answer = run_with(handbook, ScriptedModel(f"{CODE}\n\n{invented}"), "How do I flush the pump?")[-1]
+    assert answer.answer == f"{CODE}\n[1]"
+
+
+def test_an_answer_that_is_cut_short_says_so_and_ends_on_a_whole_sentence(folder):
+    seasons = [
+        f"{one} {other}" for one in ("late", "early", "dry", "wet") for other in "abcdefghijklmnopqrst"
+    ]
+    endless = " ".join(f"Weed clogs the filter in {season} summer." for season in seasons)
+    answer = run_with(folder, ScriptedModel(endless), WHY)[-1]
+    assert answer.answer.endswith("summer [1].") and "cut short" in answer.caveats[0]
+
+
+def test_an_answer_over_many_documents_says_that_it_may_be_partial(folder):
+    model = ScriptedModel("The pier was built in 1950.", "the pier", label="fact everything")
+    (caveat,) = run_with(folder, model, "What was built first?")[-1].caveats
+    assert "may be partial" in caveat and "realm ask --each 'What was built first?'" in caveat
 
 
 @pytest.mark.parametrize(
-    ("statement", "text"), [("5.2", "version 2.5"), ("-5", "5 degrees"), ("on", "it is off")]
+    ("reason", "direct"),
+    [
+        ("According to the passage, Project Lark is led by Nadia Okoro [4].", "Nadia Okoro."),
+        (LEADER, " $\\boxed{\\text{Nadia Okoro}}$"),
+        ("Project Lark is led by **Nadia Okoro**.\n\nQuestion: Who", " **Nadia Okoro**\nShe is"),
+    ],
 )
-def test_a_value_that_only_looks_alike_is_not_stated(statement, text):
-    assert not is_stated(statement, "", text)
+def test_dressing_around_an_answer_is_taken_off(folder, reason, direct):
+    answer = run_with(folder, ScriptedModel(reason, direct), ONE_HOP)[-1]
+    assert (answer.answer, answer.detail) == ("Nadia Okoro", "Project Lark is led by Nadia Okoro [1].")
 
 
-@pytest.mark.parametrize(("guess", "given"), [("Ada Lovelace", "Ada Lovelace"), ("not found", "a guess")])
-def test_always_answer_gives_the_best_guess(realm, guess, given):
-    answer = run_with(realm(), ScriptedModel("", guess), "Who leads Project Lark?", always_answer=True)[-1]
-    assert (answer.status, answer.answer, answer.citations) == ("answered", given, [])
+def test_an_answer_that_goes_round_in_a_loop_is_ended(folder):
+    answer = run_with(folder, ScriptedModel("Weed clogs the filter" + ", the filter" * 200), WHY)[-1]
+    assert answer.answer.startswith("Weed clogs the filter") and answer.answer.count("filter") <= 2
 
 
-@pytest.mark.parametrize(
-    ("guess", "status"),
-    [("12 years", "answered"), ("1962 - 1950 = 12", "answered"), ("14 years", "not_found")],
-)
-def test_a_number_may_be_computed_from_the_evidence(realm, guess, status):
-    script = "When was the pier built? -> 1950\nWhen was the lighthouse built? -> 1962\nSo:"
-    question = "How many years after the pier was the lighthouse built?"
-    assert run_with(realm(), ScriptedModel(script, guess), question)[-1].status == status
-
-
-def test_an_explanation_cites_each_sentence_and_loses_an_invented_one(realm):
-    guess = "The pump stops when its filter clogs. It was made by Acme Marine. Weed clogs it in summer."
-    answer = run_with(realm(), ScriptedModel("", guess), "Why does the bilge pump stop?")[-1]
-    assert answer.answer == "The pump stops when its filter clogs. [1] Weed clogs it in summer. [2]"
-    assert [citation.quote for citation in answer.citations] == [
+def test_a_sentence_that_fails_is_withdrawn_with_the_cause_and_the_rest_is_cited(folder):
+    said = "The pump stops when its filter clogs. It costs £90 to mend. Weed clogs it in summer."
+    events = run_with(folder, ScriptedModel(said), WHY)
+    assert events[-1].answer == "The pump stops when its filter clogs [1]. Weed clogs it in summer [2]."
+    assert [citation.quote for citation in events[-1].citations] == [
         "The bilge pump stops when its filter clogs.",
         "Weed clogs the filter in summer.",
     ]
+    (withdrawn,) = of_kind(Concluded, events)[0].withdrawn
+    assert withdrawn.startswith("It costs £90 to mend. (") and "figure 90" in withdrawn
 
 
-def test_a_flag_made_of_the_questions_words_is_an_answer_and_an_echo_is_not():
-    question, text = (
-        "Which flag stops it dumping role passwords?",
-        "--no-role-passwords omits role passwords.",
+@pytest.mark.parametrize(
+    ("reason", "direct", "label"),
+    [
+        (LEADER, "Ada Lovelace", "fact"),
+        (LEADER, "Nadia Smith", "fact"),
+        (LEADER, "1951", "fact"),
+        (LEADER, "", "fact"),
+        ("", "Yes", "yes-no"),  # a bare yes rests on nothing
+    ],
+)
+def test_a_direct_answer_that_its_reason_does_not_back_is_not_found(folder, reason, direct, label):
+    answer = run_with(folder, ScriptedModel(reason, direct, label=label), ONE_HOP)[-1]
+    assert (answer.status, answer.answer, answer.citations) == ("not_found", "", [])
+
+
+@pytest.mark.parametrize("said", ["The passages do not say who funds it.", "Unknown.", ""])
+def test_a_model_that_declines_has_no_guess(folder, said):
+    answer = run_with(folder, ScriptedModel(said, "unknown", judgement=0), "Who funds Project Lark?")[-1]
+    assert (answer.status, answer.guess) == ("not_found", "")
+
+
+def test_always_answer_gives_the_guess_with_no_source(folder):
+    model = ScriptedModel("It is led by Ada Lovelace.", "Ada Lovelace", judgement=0)
+    answer = run_with(folder, model, ONE_HOP, always_answer=True)[-1]
+    assert (answer.status, answer.answer, answer.citations) == ("answered", "Ada Lovelace", [])
+
+
+@pytest.mark.parametrize(
+    ("question", "reason", "direct"),
+    [
+        ("Which is cheaper, Acme, Birch or Cedar?", "Acme costs 800 €.", "Acme"),
+        ("Which is newer, Python 3.9 or 3.10?", "Python 3.10 came after Python 3.9.", "3.10"),
+        ("Which is dearer, 1.200 € or 950 €?", "Birch costs 1.200 €.", "1.200 €"),
+        ("Which finished earlier, Acme or Birch?", "Birch ran from 2002 to 2004.", "Birch"),
+        ("When and where was Cedar founded?", "Cedar was founded in 1990 in Eske.", "1990, in Eske"),
+        ("Are both Acme and Birch insured?", "Acme is not insured.", "No"),
+        ("Which law governs Cedar?", "Cedar is governed by the law of Ohio.", "Ohio"),
+    ],
+)
+def test_no_rule_overrules_the_model(suppliers, question, reason, direct):
+    model = ScriptedModel(reason, direct, label="yes-no" if direct == "No" else "fact")
+    answer = run_with(suppliers, model, question, effort="thorough", think=False)[-1]
+    assert (answer.answer, answer.detail) == (direct, f"{reason[:-1]} [1].")
+    assert len(answer.steps) == 1  # the first look's, and none that realm set up
+
+
+@pytest.fixture(scope="module")
+def suppliers(indexed):
+    governed = "is governed by the law of"
+    return indexed(
+        {
+            "acme.md": f"Acme costs 800 €. Acme ran from 2001 to 2009. Acme is not insured. Acme {governed} Utah.",
+            "birch.md": "Birch costs 1.200 €. Birch ran from 2002 to 2004. Birch is insured.",
+            "cedar.md": f"Cedar costs 950 €. Cedar was founded in 1990 in Eske. Cedar {governed} Ohio.",
+            "python.md": "Python 3.10 came after Python 3.9.",
+        }
     )
-    assert [is_stated(guess, question, text) for guess in ("--no-role-passwords", "role passwords")] == [
-        True,
-        False,
-    ]
-
-
-def test_a_passage_retrieved_twice_is_among_the_closest_once(realm):
-    model = ScriptedModel("Who leads Project Lark? -> Ada Byron\n Ada Byron\n", "Ada Byron")
-    answer = run_with(realm(), model, "Who leads Project Lark?")[-1]
-    assert answer.retrievals == 2 and [c.path.name for c in answer.closest].count("lark.md") == 1
-
-
-def test_a_cited_file_that_has_changed_is_named(indexed):
-    realm = indexed({"a.md": "The gate code is 4471."})
-    first = run_with(realm, ScriptedModel("", "4471"), "What is the gate code?")
-    first[-1].citations[0].path.write_text("The gate code is now 9020.")
-    second = run_with(realm, ScriptedModel("", "4471"), "What is the gate code?")
-    assert not of_kind(Notice, first)
-    assert "a.md has changed" in of_kind(Notice, second)[0].message
-
-
-@pytest.mark.parametrize(
-    ("question", "text", "answer"),
-    [
-        (
-            "Wie lange dauert die Probezeit?",
-            "Die Probezeit dauert für neue Mitarbeiter sechs Monate.",
-            "sechs Monate",
-        ),
-        (
-            "Wer genehmigt Dienstreisen ins Ausland?",
-            "Dienstreisen ins Ausland muss Frau Köhler genehmigen.",
-            "Frau Köhler",
-        ),
-        (
-            "会議室はどこにありますか",
-            "会議室は本館の三階にあります。予約は総務部で受け付けます。",
-            "本館の三階",
-        ),
-    ],
-)
-def test_the_english_encoders_do_not_turn_other_languages_into_not_found(indexed, question, text, answer):
-    realm = indexed(
-        {"a.txt": text, "b.txt": "Die Kantine öffnet um zwölf Uhr.", "c.txt": "食堂は十二時に開きます。"}
-    )
-    given = run_with(realm, ScriptedModel("", answer), question)[-1]
-    assert (given.answer, [citation.path.name for citation in given.citations]) == (answer, ["a.txt"])
-
-
-@pytest.mark.parametrize(
-    ("statement", "text"),
-    [
-        ("5", "after five runs"),
-        ("fıve", "fıve"),
-        ("$2.5 million", "$2,500,000"),
-        ("March 5, 2019", "2019-03-05"),
-        ("100,000", "it is 100000."),
-        ("1GB", "is 1 GB"),
-        ("3 May 1950", "May 3rd, 1950"),
-    ],
-)
-def test_numbers_match_in_any_spelling(statement, text):
-    assert is_stated(statement, "", text)
-
-
-@pytest.mark.parametrize(
-    ("question", "explains"),
-    [
-        ("how do i reset it", True),
-        ("It broke. Why?", True),
-        ("Please list the suppliers", True),
-        ("How many sites are there?", False),
-        ("Who wrote How Green Was My Valley?", False),
-    ],
-)
-def test_the_kind_of_question(question, explains):
-    assert wants_explanation(question) is explains
-
-
-def test_an_explanation_reads_the_best_passage_whole_and_then_its_sequel(indexed):
-    filler = " ".join(
-        f"Valve {number} of the bilge pump must be shut before you replace it." for number in range(14)
-    )
-    rest = " ".join(f"Then tighten bolt {number} by hand." for number in range(20))
-    realm = indexed({"pump.md": f"# Care\n\n{filler}\n\n{rest}\n"}, hops=0)
-    model = ScriptedModel("", "Shut valve 1.")
-    run_with(realm, model, "How do I replace the bilge pump?")
-    shown = model.prompts[-1]
-    assert filler in shown and shown.index("Valve 13") < shown.index("bolt 19")
-
-
-@pytest.mark.parametrize(
-    ("question", "explains"),
-    [
-        ("Which fuels can I use in the boat?", True),
-        ("What are the key findings of the survey?", True),
-        ("Which address should I use?", False),
-        ("What status can I give it?", False),
-    ],
-)
-def test_options_and_main_points_call_for_an_explanation(question, explains):
-    assert wants_explanation(question) is explains
-
-
-@pytest.mark.parametrize(
-    ("written", "given"),
-    [
-        ("Weed clogs the filter, filter, filter, filter, filter, filter,", "Weed clogs the filter [1]"),
-        (
-            "Weed clogs the filter. Do this:\n```sh\nrun --valve 99. Then Zed\n```",
-            "Weed clogs the filter. [1]",
-        ),
-        (
-            "Weed clogs the filter.\n```text\nbilge. pump\n```",
-            "Weed clogs the filter. [1]\n```text\nbilge. pump\n```",
-        ),
-    ],
-)
-def test_an_explanation_loses_a_loop_and_keeps_or_loses_code_whole(realm, written, given):
-    answer = run_with(realm(), ScriptedModel("", written), "Why does the bilge pump stop?")[-1].answer
-    assert answer == given

@@ -65,7 +65,6 @@ def test_a_sentence_in_any_script_ends_a_step_once_it_is_long(sentence):
 
 
 def test_writing_stops_at_the_boundary_with_nothing_of_the_next_step_in_the_prompt():
-    model = ScriptedModel("Two things:\n\nShe leads it.\n\nNow her desk.")
+    model = ScriptedModel(thought="Two things:\n\nShe leads it.\n\nNow her desk.")
     shown = "".join(event.text for event in write(model, 99, GREEDY, (), ends_step))
-    list(model.generate(0, GREEDY))
-    assert shown == model.prompts[-1] == "Two things:\n\nShe leads it.\n\n"
+    assert shown == model.prompt == "Two things:\n\nShe leads it.\n\n"

@@ -1,17 +1,17 @@
 import random
 
 import pytest
+from realm_cli.reasoning.pausing.policy import LearnedPolicy, Pause
+from realm_cli.tuning.labels import LabelledStep
+from realm_cli.tuning.proxy import train_proxy
 
 from realm_cli.evaluation.questions import Question
 from realm_cli.learned.fitted import Fitted, Linear
 from realm_cli.reasoning.events import Answer, Concluded
-from realm_cli.reasoning.pausing.policy import LearnedPolicy, Pause
 from realm_cli.tuning.bandit import train_policy
 from realm_cli.tuning.descent import fit_logistic
-from realm_cli.tuning.labels import LabelledStep
 from realm_cli.tuning.lessons import Lesson, learn
 from realm_cli.tuning.not_found import fit_answerable
-from realm_cli.tuning.proxy import train_proxy
 from realm_cli.tuning.rollouts import PAUSES, Branch, Rollout
 
 NOTHING = Linear(0.0, {}, {})
