@@ -7,6 +7,11 @@ import pytest
 _SLOW_FIXTURES = {"llama_server", "ollama", "tiny_file"}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--real-thinking", action="store_true", help="run the thinking model, not its recording")
+    parser.addoption("--record", action="store_true", help="run the thinking model, and record it anew")
+
+
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and its children would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)

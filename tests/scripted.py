@@ -5,6 +5,7 @@ import re
 from realm_cli.api import Realm
 from realm_cli.config import MODEL_AS_CHECKER
 from realm_cli.models.chat import ChatFormat
+from realm_cli.models.language import Token
 from realm_cli.models.parts import Markup
 from realm_cli.models.profile import GREEDY
 from realm_cli.reasoning import follow_up, prompts, question
@@ -138,6 +139,25 @@ class ScriptedModel:
         if not isinstance(said, str):
             said = "Yes" if sampling.seed < said * self.samples else "No"
         return _TOKEN.findall(f'{said}"' if kind == "search" else said)
+
+
+class Watched(ScriptedModel):
+    """`insight` describes a token, from its text and the prompt up to it."""
+
+    gives = frozenset({"token probabilities", "attention", "hidden states"})
+
+    def __init__(self, *said, insight=None, **told):
+        super().__init__(*said, **told)
+        self.insight, self.watched = insight or (lambda text, prompt: {}), []
+
+    def watch(self, insights):
+        self.watched.append(set(insights))
+
+    def tokens(self, mark):
+        texts = [getattr(token, "text", token) for token in self._prompt]
+        return [
+            Token(texts[at], **self.insight(texts[at], texts[: at + 1])) for at in range(mark, len(texts))
+        ]
 
 
 def _tokens(parts):

@@ -29,6 +29,8 @@ def test_flags_win_over_variables_over_the_folder_over_the_user(index, monkeypat
         ('reranker = ""', "reranker is empty"),
         ("hops = true", "whole number"),
         ("threshold = nan", "from 0 to 1"),
+        ('effort = "max"', "quick, normal, thorough"),
+        ('checker = " "', "Name a model"),
         ('hop_method = "tree"', "links, treehop, both"),
     ],
 )

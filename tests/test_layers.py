@@ -1,4 +1,6 @@
 import ast
+from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import realm_cli
@@ -10,20 +12,34 @@ LAYERS = """__main__ __init__ cli mcp_server checkup api tuning evaluation strat
 
 
 def imports():
+    """Each module, and what it imports, as the parts of their names. An import inside a function counts."""
     for file in PACKAGE.rglob("*.py"):
-        layer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        module = file.relative_to(PACKAGE).with_suffix("").parts
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                yield from ((file, layer, (prefix + alias.name).split(".")) for alias in node.names)
+                yield from ((module, (prefix + alias.name).split(".")) for alias in node.names)
 
 
 def test_imports_point_down_only():
     height = LAYERS.split().index
-    ours = [(file, layer, name[1]) for file, layer, name in imports() if name[0] == "realm_cli"]
+    ours = [(module, name[1]) for module, name in imports() if name[0] == "realm_cli"]
     assert len(ours) > 100
-    assert [(file, target) for file, layer, target in ours if height(target) < height(layer)] == []
+    assert [(module, target) for module, target in ours if height(target) < height(module[0])] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    needs = defaultdict(set)
+    for module, (package, *name) in imports():
+        if package == "realm_cli":
+            is_module = PACKAGE.joinpath(*name).with_suffix(".py").is_file()
+            needs[".".join(module)].add(".".join(name if is_module else name[:-1]))
+    assert "reasoning.run" in needs["reasoning.loop"]
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        raise AssertionError(" imports ".join(reversed(error.args[1]))) from None
 
 
 def test_only_the_command_line_knows_typer_and_rich():
-    assert {layer for _, layer, name in imports() if name[0] in ("typer", "rich")} == {"cli"}
+    assert {module[0] for module, name in imports() if name[0] in ("typer", "rich")} == {"cli"}

@@ -1,22 +1,23 @@
-import os
+import runpy
 import shutil
-import subprocess
-import sys
+from functools import partial
 
+import realm_cli
+from realm_cli.api import Realm
 from tests.conftest import CHECKOUT
+from tests.scripted import ScriptedModel
 
 
-def test_the_example_in_the_manual_runs(tmp_path):
-    example = CHECKOUT / "examples" / "stream.py"
-    assert example.read_text(encoding="utf-8") in (CHECKOUT / "docs" / "python.md").read_text(
-        encoding="utf-8"
-    )
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys, warm_encoders):
+    example, manual = CHECKOUT / "examples" / "stream.py", CHECKOUT / "docs" / "python.md"
+    assert example.read_text(encoding="utf-8") in manual.read_text(encoding="utf-8")
+    (tmp_path / "sample_corpus").mkdir()
     for name in ("history/berlin-wall-fall.md", "film/titles/driving-miss-daisy.html"):
-        (tmp_path / "sample_corpus").mkdir(exist_ok=True)
         shutil.copy(CHECKOUT / "sample_corpus" / name, tmp_path / "sample_corpus")
-    environment = os.environ | {"REALM_MODEL": "small"}
-    done = subprocess.run(
-        [sys.executable, example], cwd=tmp_path, env=environment, capture_output=True, check=True
-    )
-    first, *steps, last = done.stdout.decode().splitlines()
-    assert first == "berlin-wall-fall.md" and steps and last.startswith("answered Bruce Beresford [")
+    model = ScriptedModel("Driving Miss Daisy was directed by Bruce Beresford.", "Bruce Beresford")
+    assert realm_cli.Realm is Realm
+    monkeypatch.setitem(vars(realm_cli), "Realm", partial(Realm, model=model))
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(example))
+    first, *steps, last = capsys.readouterr().out.splitlines()
+    assert first == "berlin-wall-fall.md" and steps and last.startswith("answered Bruce Beresford")

@@ -74,7 +74,7 @@ def write_answer(model: LanguageModel, question: Question, most_tokens: int) -> 
     model.append(lead.lstrip("\n") if reason.text.endswith("\n") else lead)
     yield Wrote("\n", is_answer=True)
     direct = yield from _write(model, _DIRECT_TOKENS, _STOPS, sentences=1)
-    answer = _tidy(direct).lstrip("-* ")
+    answer = re.sub(r"^[-*] (?=.*$)", "", _tidy(direct))  # one item is no list
     if question.form == "yes-no" and (word := re.match(r"(\w+)[,.;:!]", answer)):
         answer = word[1]
     answer = answer if answer.count(".") > 1 and answer[-2:-1].isupper() else answer.removesuffix(".")
@@ -90,7 +90,7 @@ def _write(
         said = text.strip()
         if sentences is None or not said or said.endswith(":") or said.count("```") % 2:
             return False
-        is_list = re.search(r":\s*\n", said) is not None
+        is_list = re.search(r":\s*\n|^[-*•] ", said) is not None
         if text.endswith("\n\n") or (text.endswith("\n") and not is_list):
             return True
         is_at_a_stop = re.search(r"[^\W\d]{3}[.。]$", said) is not None

@@ -38,7 +38,10 @@ def answer(run: Run) -> Iterator[Event]:
         yield from stepper.conclude()
         reply = replace((yield from write_answer(model, question, budget.answer)), confidence=confidence)
         verdict = check_reply(run, reply)
-        model.rewind(before_answer)
+        if model.mark() >= before_answer:
+            model.rewind(before_answer)
+        elif verdict.fault:  # the model was the checker, in a prompt of its own
+            stepper.begin(evidence.excerpts)
         if not verdict.fault or not (thinks := (yield from pauser.try_other_words(reply.text))):
             break
     run.meter.uses["thought"] += stepper.tokens

@@ -37,7 +37,8 @@ def summarise(
     parts = [excerpts[group] for group in _groups([evidence.size([each]) for each in excerpts], most)]
     replies = []
     for number, part in enumerate(parts, 1):
-        pose(model, question.text, (yield from evidence.deliver(question.text, [], part, room)))
+        delivered = yield from evidence.deliver(question.text, [], part, room)
+        pose(model, question.text, delivered[::-1])  # evidence is laid out with the first last
         begin_reply(model, question)
         replies.append(
             (yield from write_answer(model, question, _NOTE_TOKENS if parts[1:] else budget.answer))

@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import shutil
@@ -7,44 +6,27 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
-from rich.console import Console
 
 from realm_cli.api import Realm
-from realm_cli.cli.view import LiveView
-from realm_cli.reasoning.events import Started, Wrote
+from realm_cli.errors import RealmError
 from tests.cli.site import DOCUMENT, QUESTION, realm
+from tests.scripted import ScriptedModel
 
 
-def test_the_view_shows_the_pause_and_then_the_answer_with_its_source(scripted):
+def test_the_answer_is_shown_with_its_reason_and_source_and_a_document_stays_text(scripted):
     result = realm("ask", QUESTION)
-    order = [
-        "⏸ What is the gate code? -> 1234",
-        "support 0.00",
-        "search: What",
-        "\n4471\n",
-        "[1] docs/site.md:4",
-    ]
-    places = [result.stdout.index(text) for text in order]
-    assert result.exit_code == 0 and places == sorted(places)
-    assert (
-        '"The gate code is 4471 [red]today\ufffd[2J."' in result.stdout and "model scripted" in result.stdout
-    )
-    assert "\x1b" not in result.stdout
-
-
-def test_a_step_is_on_the_terminal_before_it_is_finished():
-    screen = io.StringIO()
-    with closing(LiveView(Console(file=screen, force_terminal=True, _environ={"TERM": "xterm"}))) as view:
-        for event in (Started("q", "m", "realm"), Wrote("Who le"), Wrote("ads [b]")):
-            view.show(event)
-        assert "Who leads [b]" in screen.getvalue()
+    assert result.exit_code == 0 and "\n4471\nThe gate code is 4471 [1].\n" in result.stdout
+    assert "[1] docs/site.md:4" in result.stdout and "model scripted" in result.stdout
+    assert '"The gate code is 4471 [red]today\ufffd[2J."' in result.stdout and "\x1b" not in result.stdout
 
 
 def test_json_keeps_the_contract_and_the_trace_repeats_it(scripted, folder):
     answer = json.loads(realm("ask", QUESTION, "--json").stdout)
     assert answer.keys() >= {"status", "answer", "retrievals", "searches", "seconds", "model", "trace_id"}
+    assert (answer["answer"], answer["detail"], answer["guess"]) == ("4471", "The gate code is 4471 [1].", "")
     assert answer["steps"][0].keys() >= {"text", "uncertainty", "signals", "paused", "query"}
     assert answer["citations"] == [
         {
@@ -57,13 +39,55 @@ def test_json_keeps_the_contract_and_the_trace_repeats_it(scripted, folder):
     ]
     trace = json.loads(realm("trace", "--json").stdout)
     kinds = [event["type"] for event in trace.pop("events")]
-    assert kinds == ["started", "retrieved", "step", "retrieved", "step", "concluded", "answer"]
+    assert kinds == ["started", "retrieved", "step", "concluded", "answer"]
     assert trace == answer | {"question": QUESTION}
 
 
-def test_not_found_exits_1_and_shows_the_closest_passages(scripted):
-    result = realm("ask", "Who painted the Mona Lisa?", "--strategy", "single")
-    assert result.exit_code == 1 and "Not found" in result.stdout and "Closest passages" in result.stdout
+def test_not_found_exits_1_and_shows_the_guess_apart_and_the_closest_passages(folder, use_model):
+    use_model(ScriptedModel("Leonardo painted it.", "Leonardo", judgement=0))
+    result = realm("ask", "Who painted the Mona Lisa?")
+    assert result.exit_code == 1 and "Closest passages" in result.stdout
+    (guess,) = [line for line in result.stdout.partition("Not found")[2].splitlines() if "Leonardo" in line]
+    assert "unverified" in guess
+    answer = json.loads(realm("ask", "Who painted the Mona Lisa?", "--json").stdout)
+    assert (answer["answer"], answer["detail"]) == ("", "") and "Leonardo" in answer["guess"]
+
+
+@pytest.mark.parametrize("command", ["ask", "chat"])
+def test_the_effort_is_a_flag_and_a_setting(scripted, folder, command):
+    (folder / "realm.toml").write_text('effort = "thorough"')
+    arguments = ["ask", QUESTION] if command == "ask" else ["chat"]
+    assert realm(*arguments, "--effort", "quick", typed=QUESTION).exit_code == 0
+    assert scripted.prompts("reason") and not scripted.prompts("thought")
+    realm(*arguments, typed=QUESTION)
+    assert scripted.prompts("thought")
+
+
+def test_since_and_until_limit_the_evidence_and_include_their_own_days(scripted, folder):
+    for day in ("2021-03-01", "2022-03-01", "2023-03-01"):
+        (folder / "docs" / f"{day}-minutes.md").write_text(f"# Minutes of {day}\n\nThe gate code is 4471.")
+    realm("index")
+
+    def years(*flags):
+        answer = json.loads(realm("ask", QUESTION, "--json", "--path", "*minutes.md", *flags).stdout)
+        return sorted(source[:4] for source in answer["sources"])
+
+    assert years("--since", "2022-03-01") == ["2022", "2023"]
+    assert years("--until", "2022-03-01") == ["2021", "2022"]
+    assert years("--since", "2022", "--until", "2022") == ["2022"]
+
+
+def test_no_answer_is_given_when_the_checker_cannot_be_fetched(scripted, monkeypatch):
+    def refuse(name, role, directory):
+        raise RealmError(f"{name} could not be downloaded.", "Check the connection.")
+
+    monkeypatch.setitem(
+        sys.modules, "realm_cli.models.encoders.export", SimpleNamespace(export_encoder=refuse)
+    )
+    monkeypatch.setenv("REALM_CHECKER", "some/checker")
+    result = realm("ask", QUESTION)
+    assert (result.exit_code, result.stdout, scripted.calls) == (2, "", [])
+    assert all(words in result.stderr.splitlines()[-1] for words in ("some/checker", 'checker = "model"'))
 
 
 def test_traces_are_listed_shown_and_forgotten(scripted, folder):
@@ -74,7 +98,7 @@ def test_traces_are_listed_shown_and_forgotten(scripted, folder):
         "2",
     ]
     shown = realm("trace", "1", "--show-steps").stdout
-    assert all(text in shown for text in (QUESTION, "went on", "paused", "confidence 1.00", "tokens"))
+    assert all(text in shown for text in (QUESTION, "went on", "confidence 1.00", "tokens"))
     assert realm("trace", "7").exit_code == 2
     assert "Forgot 2" in realm("trace", "--clear").stdout
     assert b"zebras" not in (folder / ".realm" / "traces.sqlite").read_bytes()
@@ -95,6 +119,8 @@ def test_a_trace_from_a_newer_realm_is_refused(scripted, folder):
         (["ask", "  "], None, "question is empty"),
         (["ask", "x" * 5000], None, "5,000 characters"),
         (["ask", QUESTION, "--strategy", "magic"], None, "Choose from realm"),
+        (["ask", QUESTION, "--effort", "max"], None, "quick, normal, thorough"),
+        (["ask", QUESTION, "--since", "soonish"], None, "soonish"),
         (["ask", QUESTION, "--model", "gone.gguf"], None, "gone.gguf"),
         (
             ["ask", QUESTION, "--model", "bad.gguf"],
@@ -121,6 +147,7 @@ def test_a_wrong_flag_is_json_too():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a signal")
+@pytest.mark.slow
 def test_ctrl_c_stops_a_real_run_and_keeps_its_trace(folder):
     command = [sys.executable, "-m", "realm_cli", "ask", QUESTION, "--model", "tiny"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
@@ -132,6 +159,7 @@ def test_ctrl_c_stops_a_real_run_and_keeps_its_trace(folder):
     assert (trace["status"], trace["question"], trace["retrievals"]) == ("interrupted", QUESTION, 1)
 
 
+@pytest.mark.slow
 def test_a_command_that_is_done_does_not_wait_for_the_model(folder):
     program = (
         "import threading; from realm_cli.models.llama import model as llama;"
@@ -153,6 +181,7 @@ def test_a_program_that_ends_lets_a_load_finish_before_the_model_is_freed():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["loaded", "freed"]
 
 
+@pytest.mark.slow
 def test_search_and_ask_use_neither_torch_nor_the_network(folder):
     Realm(model="tiny").model_name  # noqa: B018
     program = (
@@ -166,3 +195,18 @@ def test_search_and_ask_use_neither_torch_nor_the_network(folder):
         subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout.strip()
         == b"[]"
     )
+
+
+def test_eval_asks_a_question_of_its_path_alone_and_grades_it(scripted, folder):
+    (folder / "docs" / "menu.md").write_text("Soup is served at noon.")
+    realm("index")
+    asked = [("site.md", "4471"), ("site.md", "9020"), ("menu.md", "4471"), ("site.md", "gate code|4471")]
+    lines = [json.dumps({"question": QUESTION, "path": path, "accept": [[point]]}) for path, point in asked]
+    (folder / "q.jsonl").write_text("\n".join(lines))
+    command = ("eval", "q.jsonl", "--out", "rows", "--strategy", "realm")
+    own = json.loads(realm(*command, "--json").stdout)["strategies"]["realm"]
+    assert (own["right"], own["wrong"], own["refused"]) == (0.5, 0.25, 0.25)
+    assert all(heading in realm(*command).stdout for heading in ("Right", "Wrong", "Refused"))
+    rows = [json.loads(line) for line in (folder / "rows").read_text().splitlines()]
+    assert [row["sources"] for row in rows] == [[path] for path, _ in asked]
+    assert rows[0]["detail"] == "The gate code is 4471 [1]."

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from realm_cli import config
 from realm_cli.cli.eval import evaluate
+from realm_cli.reasoning.events import Answer
 
 QUESTIONS = [
     {"id": 1, "question": "Who?", "answers": ["Ada"], "sources": ["a.md", "b.md"]},
@@ -33,16 +34,14 @@ def calls(tmp_path, monkeypatch):
         def require_strategy(self, name):
             pass
 
-        def search(self, query, k=5, hops=None):
+        def search(self, query, k=5, hops=None, paths=()):
             files = ["a.md", "a.md"] if hops == 0 else ["b.md", "a.md"]
             return [SimpleNamespace(relative=file) for file in files]
 
-        def ask(self, question, strategy, always_answer, keep_trace):
+        def ask(self, question, strategy, paths, always_answer, keep_trace):
             calls.append((question, strategy, always_answer, keep_trace))
             status = "answered" if question == "Who?" or strategy != "realm" else "not_found"
-            return SimpleNamespace(
-                status=status, answer="Ada", sources=["a.md"], retrievals=2, tokens=1500, seconds=1.5
-            )
+            return Answer(status, "Ada", [], [], [], ["a.md"], 2, 2, 1500, 1.5, "small")
 
     monkeypatch.setattr("realm_cli.api.Realm", Realm)
     monkeypatch.setenv("REALM_HOME", str(tmp_path / "home"))
@@ -72,6 +71,9 @@ def test_json_and_rows_follow_the_contract():
         "strategy",
         "status",
         "answer",
+        "detail",
+        "guess",
+        "computation",
         "sources",
         "retrievals",
         "tokens",
@@ -108,6 +110,7 @@ def test_a_second_run_asks_nothing_again(calls):
     [
         (["--model", "tiny"], "model"),
         (["--threshold", "0.125"], "threshold"),
+        (["--effort", "quick"], "effort"),
         (["--always-answer"], "always_answer"),
         (["--search-only"], "search_only"),
         (["--index", "other"], "index"),

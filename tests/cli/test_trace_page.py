@@ -1,10 +1,14 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 from lxml import html
 
+from realm_cli.cli.trace_page import _marked
+from realm_cli.reasoning.events import Citation, Retrieved, Shown
 from tests.cli.site import QUESTION, realm
+from tests.scripted import ScriptedModel
 
 ATTACK = '<script>alert(1)</script><img src=x onerror="alert(1)">{{ 7 * 7 }}'
 
@@ -14,21 +18,29 @@ def page(folder):
     return html.parse(folder / "run.html").getroot()
 
 
-def test_the_page_marks_what_was_kept_and_shows_documents_as_text(scripted, folder):
-    filler = " ".join(f"Bin {number} is emptied by the council in week {number}." for number in range(15))
+def test_the_page_shows_the_run_and_keeps_documents_and_the_models_words_as_text(folder, use_model):
+    reason = f"The gate code is 4471 {ATTACK} today."
+    said = f"{reason} It costs £90."
+    use_model(ScriptedModel(said, "4471", thought=f"It is Ada Byron's {ATTACK}.\n\n", search="bins"))
     (folder / "docs" / "site.md").unlink()
-    (folder / "docs" / "a'b&c.txt").write_text(f"The gate code is 4471 {ATTACK} today. {filler}\n")
+    (folder / "docs" / "a'b&c.txt").write_text(reason)
     realm("index")
-    realm("ask", f"{QUESTION} </title><script>")
+    realm("ask", f"{QUESTION} </title><script>", "--effort", "thorough")
     root = page(folder)
     assert not root.xpath("//script | //img | //link | //*[@onerror]")
     assert all(link.startswith("file://") for link in root.xpath("//@href | //@src"))
-    after_pause = root.xpath("//p[@class='passage']")[-1]
-    marked = "".join(after_pause.xpath("mark/text()"))
-    assert ATTACK in marked and marked.count("Bin") < after_pause.text_content().count("Bin") == 15
-    steps = json.loads(realm("trace", "--json").stdout)["steps"]
-    assert len(root.xpath("//svg/rect")) == sum(step["paused"] for step in steps) > 0
-    assert {line.get("y1") for line in root.xpath("//line[@class='threshold']")} == {"80.0"}
+    assert ATTACK in "".join(root.xpath("//p[@class='passage']/mark/text()"))
+    trace = json.loads(realm("trace", "--json").stdout)
+    assert len(root.xpath("//svg/rect")) == sum(step["paused"] for step in trace["steps"]) > 0
+    assert (
+        trace["detail"] in root.text_content() and trace["events"][-2]["withdrawn"][0] in root.text_content()
+    )
+
+
+def test_the_page_marks_the_sentences_that_were_kept():
+    cited = Citation(Path("a.md"), 1, None, "", "Two.")
+    event = Retrieved("q", [cited], [], 1, 0.0, [Shown("One. Two. Three.", [[5, 9]])])
+    assert _marked(event, 0) == [("One. ", False), ("Two.", True), (" Three.", False)]
 
 
 def test_a_format_1_trace_opens_whole(scripted, folder):

@@ -1,6 +1,7 @@
-"""`realm tune` with the real tiny model, and what it stores."""
+"""`realm tune` with a scripted model and the real tiny one, and what it stores."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,8 @@ from typer.testing import CliRunner
 
 from realm_cli.api import Realm
 from realm_cli.cli.main import app
-from realm_cli.learned.fitted import Fitted, Linear
+from realm_cli.config import DEFAULT_RERANKER
+from realm_cli.learned.fitted import Linear, fit_for
 from realm_cli.learned.stored import Tuned, tuning_lock
 from realm_cli.models.llama.model import LlamaModel
 from realm_cli.tuning import tuner
@@ -23,10 +25,11 @@ KEEPERS = {
     "Holm": "Flo Hay",
 }
 QUESTION = "Who keeps the Arle depot?"
+FIT = fit_for([], "scripted", DEFAULT_RERANKER, "free")
 
 
 @pytest.fixture
-def index(indexed):
+def index(indexed, warm_encoders):
     return indexed(
         {f"{n}.md": f"The {n} depot is kept by {keeper}." for n, keeper in KEEPERS.items()}
     )._directory
@@ -47,40 +50,57 @@ def realm(index, *arguments):
     return result.exit_code, json.loads(result.stdout)
 
 
-def test_it_compares_on_held_back_questions_keeps_only_what_is_better_and_resumes(
-    index, questions, monkeypatch
-):
-    command = ("tune", questions, "--model", "tiny", "--retriever")
-    _, first = realm(index, *command)
-    assert (first["studied"], first["held_back"], first["out_of_time"]) == (4, 2, False)
-    policy = first["policy"]
-    assert (
-        policy["kept"]
-        is (policy["after"]["reward"] >= policy["before"]["reward"] + 0.01 and policy["after"]["f1"] > 0)
-        is bool(Tuned.load(index).fits)
+def keeper():
+    """It thinks, and knows the keeper of the depot that is asked about if that passage is in view."""
+
+    def known(prompt):
+        depot = re.findall(r"Question: Who keeps the (\w+)", prompt)[-1]
+        return KEEPERS[depot] if KEEPERS[depot] in prompt else "unknown"
+
+    return ScriptedModel(
+        lambda prompt: f"It is kept by {known(prompt)}.",
+        known,
+        thought="".join(f"I look at line {number}.\n</think>" for number in range(999)),
+        label="fact reasoning",
     )
-    assert set(first["retriever"]["after"]) == {"reciprocal_rank"}
 
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_thinking_models_fit_is_kept_only_if_it_is_better_on_held_back_questions(
+    index, questions, use_model, monkeypatch, kept
+):
+    use_model(keeper())
+    if kept:
+        scores = iter([0.1, 0.9])
+        monkeypatch.setattr(tuner, "_figures", lambda _: dict.fromkeys(("f1", "reward"), next(scores)))
+    _, report = realm(index, "tune", questions, "--retriever")
+    assert (report["studied"], report["held_back"], report["out_of_time"]) == (4, 2, False)
+    assert report["policy"]["kept"] is kept and (kept or report["policy"]["before"]["f1"] == 1)
+    assert [fit.fitted_with for fit in Tuned.load(index).fits] == [FIT.fitted_with] * kept
+    assert set(report["retriever"]["after"]) == {"reciprocal_rank"}
+    realm(index, "tune", "--reset")
+    assert realm(index, "tune", "--reset")[1] == {"reset": False} and not (index / "tuning").exists()
+
+
+@pytest.mark.slow
+def test_a_second_run_with_a_real_model_has_nothing_left_to_compute(index, questions, monkeypatch):
+    monkeypatch.setenv("REALM_MAX_THINKING", "10")
+    first = realm(index, "tune", questions, "--model", "tiny")
     (index / "tuned.json").unlink(missing_ok=True)
-    monkeypatch.setattr(LlamaModel, "_next_token", None)  # a second run has nothing left to compute
-    scores = iter([0.1, 0.9])
-    monkeypatch.setattr(tuner, "_figures", lambda _: dict.fromkeys(("f1", "reward"), next(scores)))
-    assert realm(index, *command)[1]["policy"]["kept"]
-    assert [fit.fitted_with[0] for fit in Tuned.load(index).fits] == ["tiny"]
-
-    assert [realm(index, "tune", "--reset")[1] for _ in range(2)] == [{"reset": True}, {"reset": False}]
-    assert not (index / "tuning").exists()
+    monkeypatch.setattr(LlamaModel, "_next_token", None)
+    assert realm(index, "tune", questions, "--model", "tiny") == first and first[1]["studied"] == 4
 
 
 def test_a_reset_is_refused_while_another_run_is_tuning(index):
-    Tuned([Fitted.shipped()]).save(index)
+    Tuned([FIT]).save(index)
     with tuning_lock(index):
         status, error = realm(index, "tune", "--reset")
     assert status == 2 and "is tuning" in error["error"] and Tuned.load(index).fits
 
 
-def test_too_little_time_changes_nothing(index):
-    status, report = realm(index, "tune", "--model", "tiny", "--minutes", "0.001")
+def test_too_little_time_changes_nothing(index, questions, use_model):
+    use_model(keeper())
+    status, report = realm(index, "tune", questions, "--minutes", "1e-9")
     assert (status, report["out_of_time"], report["policy"]) == (0, True, None)
     assert not (index / "tuned.json").exists()
 
@@ -88,8 +108,8 @@ def test_too_little_time_changes_nothing(index):
 def test_a_stored_fit_decides_for_its_own_model_only(index):
     statuses = []
     for model in ("scripted", "another"):
-        Tuned([replace(Fitted.shipped(), model=model, answerable=Linear(-1.0, {}, {}))]).save(index)
-        statuses.append(run_with(Realm(index), ScriptedModel("", "Ann Lee"), QUESTION)[-1].status)
+        Tuned([replace(FIT, model=model, answerable=Linear(-1.0, {}, {}))]).save(index)
+        statuses.append(run_with(Realm(index), keeper(), QUESTION)[-1].status)
     assert statuses == ["not_found", "answered"]
 
 

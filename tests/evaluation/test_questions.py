@@ -17,6 +17,7 @@ def test_ordinary_variations_are_read(tmp_path, encoding):
         json.dumps({"id": "b", "question": "When?", "answers": [1989], "sources": ["a\\b.md", "a/b.md"]}),
         '{"id": "c", "question": "Why?", "answers": []}',
         '{"question": "How?"}',
+        '{"question": "Which?", "path": "a.md", "accept": [["x|y", 5], "z"]}',
     ]
     (tmp_path / "q.jsonl").write_bytes("\r\n".join(lines).encode(encoding))
     assert read_questions(tmp_path / "q.jsonl") == [
@@ -24,6 +25,7 @@ def test_ordinary_variations_are_read(tmp_path, encoding):
         Question("b", "When?", ("1989",), ("a/b.md",)),
         Question("c", "Why?", ()),
         Question(5, "How?", None),
+        Question(6, "Which?", path="a.md", accept=(("x|y", "5"), ("z",))),
     ]
 
 
@@ -36,6 +38,8 @@ def test_ordinary_variations_are_read(tmp_path, encoding):
         (b'{"id": null, "question": "Who?"}', '"id"'),
         (b'{"id": 2, "question": "Who?", "answers": {"text": []}}', '"answers"'),
         (b'{"id": 2, "question": "Who?", "sources": [["a"]]}', '"sources"'),
+        (b'{"id": 2, "question": "Who?", "path": ["a.md"]}', '"path"'),
+        (b'{"id": 2, "question": "Who?", "accept": [[{"a": 1}]]}', '"accept"'),
         (b'{"id": "1", "question": "Who?"}', "on line 1 too"),
         (b'{"id": 2, "question": "Zo\xeb?"}', "UTF-8"),
     ],

@@ -21,7 +21,7 @@ def run(rows, questions=QUESTIONS, names=("realm", "single"), model="small", fai
     asked = []
 
     def strategy(name):
-        def attempt(text):
+        def attempt(text, paths):
             if text == fails_at:
                 raise RealmError("Too long.", "Shorten it.")
             asked.append((name, text))

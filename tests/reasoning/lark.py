@@ -31,7 +31,7 @@ def one_hop(**told):
 def two_hops(**told):
     """It is unsure until the second hop is in its prompt."""
     usual = {"thought": f"{LEADER}\n\n{DESK}\n\n", "confidence": sees_the_desk, "search": SEARCH}
-    return ScriptedModel(DESK, "Brindle", **usual | told)
+    return ScriptedModel(**{"reason": DESK, "answer": "Brindle"} | usual | told)
 
 
 def files_delivered(events):

@@ -17,7 +17,7 @@ def handbook(indexed):
     return indexed(
         {
             "leave.md": "# Sabbaticals\n\nA sabbatical needs two years of service.",
-            "parents.md": "# Parental leave\n\nParents get 16 weeks of leave. It is fully paid. Tell HR first.",
+            "parents.md": "# Parents\n\nParents get 16 weeks of leave. It is fully paid. Tell HR first.",
             "pump.md": f"# Flushing the pump\n\nFlush the pump like this:\n\n{CODE}\n",
             "total.md": "# Total\n\nThe CEO of Total is Ann Lee.",
             "urlaub.md": "Die Probezeit dauert für neue Mitarbeiter sechs Monate.",
@@ -197,7 +197,8 @@ def suppliers(indexed):
     governed = "is governed by the law of"
     return indexed(
         {
-            "acme.md": f"Acme costs 800 €. Acme ran from 2001 to 2009. Acme is not insured. Acme {governed} Utah.",
+            "acme.md": f"Acme costs 800 €. Acme ran from 2001 to 2009. Acme is not insured. "
+            f"Acme {governed} Utah.",
             "birch.md": "Birch costs 1.200 €. Birch ran from 2002 to 2004. Birch is insured.",
             "cedar.md": f"Cedar costs 950 €. Cedar was founded in 1990 in Eske. Cedar {governed} Ohio.",
             "python.md": "Python 3.10 came after Python 3.9.",

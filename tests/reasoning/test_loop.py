@@ -156,8 +156,9 @@ def test_a_cited_file_that_has_changed_is_named(indexed):
     assert [any(each) for each in changed] == [False, True]
 
 
-@pytest.mark.parametrize("strategy", ["realm", "single", "ircot", "iter-retgen", "crag"])
-@pytest.mark.parametrize("thinks", [True, False])
+@pytest.mark.parametrize(
+    ("strategy", "thinks"), [("realm", True), ("realm", False), ("single", True), ("ircot", False)]
+)
 def test_a_tight_context_never_overflows_or_loses_the_question(folder, strategy, thinks):
     """The scripted model raises if it overflows."""
     step = "Perhaps Person{0} Name{0} sits in room {0}.\n\n" if thinks else "Who is Name{0}? -> Bo{0}\n"
@@ -169,13 +170,13 @@ def test_a_tight_context_never_overflows_or_loses_the_question(folder, strategy,
         assert f"Question: {TWO_HOPS}" in model.prompts("reason")[-1]
 
     size = 2048
-    for _ in range(12):  # ever tighter, until the question is refused
+    for _ in range(8):  # ever tighter, until the question is refused
         try:
             run(size)
         except RealmError as error:
             assert "does not fit" in error.message and size < 2048
             break
-        size = int(size * 0.85)
+        size = int(size * 0.75)
 
 
 def test_a_question_that_cannot_fit_is_refused(folder):

@@ -6,7 +6,6 @@ import pytest
 from realm_cli.api import Realm
 from realm_cli.errors import RealmError
 from realm_cli.learned.strategy_parts import LEARNED_FILE, save_learned
-from realm_cli.models.language import Token
 from realm_cli.models.loading import Loading
 from realm_cli.reasoning.events import Retrieved, Step
 from realm_cli.reasoning.prompts import FROM_MEMORY
@@ -15,29 +14,14 @@ from realm_cli.strategies import crag, self_rag, skill_rag
 from realm_cli.strategies.adaptive_rag import question_features
 from realm_cli.strategies.direct import PASSAGES
 from tests.reasoning.lark import FILES, LEADER, ONE_HOP, TWO_HOPS, files_delivered
-from tests.scripted import ScriptedModel, of_kind, run_with
+from tests.scripted import ScriptedModel, Watched, of_kind, run_with
 
 QUESTION = ONE_HOP
 STEP = f"{QUESTION} -> someone\nSo:"  # and no more in that draft
 
 
-class Watched(ScriptedModel):
-    """`insight` describes a token, from its text and the prompt up to it."""
-
-    gives = frozenset({"token probabilities", "attention", "hidden states"})
-
-    def __init__(self, answer="Nadia Okoro", insight=lambda text, prompt: {}, **told):
-        super().__init__(LEADER, answer, **told)
-        self.insight, self.watched = insight, []
-
-    def watch(self, insights):
-        self.watched.append(set(insights))
-
-    def tokens(self, mark):
-        texts = [getattr(token, "text", token) for token in self._prompt]
-        return [
-            Token(texts[at], **self.insight(texts[at], texts[: at + 1])) for at in range(mark, len(texts))
-        ]
+def watched(answer="Nadia Okoro", insight=None, **told):
+    return Watched(LEADER, answer, insight=insight, **told)
 
 
 @pytest.fixture
@@ -51,15 +35,15 @@ def queries(events):
 
 
 def test_single_reads_whole_passages_once_and_is_checked_like_any_other(folder):
-    events = run_with(folder, Watched(), QUESTION, strategy="single")
+    events = run_with(folder, watched(), QUESTION, strategy="single")
     (retrieved,) = of_kind(Retrieved, events)
     assert len(retrieved.kept) == PASSAGES and not events[-1].steps and events[-1].citations
     assert retrieved.kept[0].quote == "Project Lark builds a weather buoy. It is led by Nadia Okoro."
-    assert run_with(folder, Watched(judgement=0), QUESTION, strategy="single")[-1].status == "not_found"
+    assert run_with(folder, watched(judgement=0), QUESTION, strategy="single")[-1].status == "not_found"
 
 
 def test_ircot_reads_new_passages_after_every_step_and_answers_without_the_steps(folder):
-    model = Watched(thought="".join(f"What about thing {n}? -> answer\n" for n in range(3)))
+    model = watched(thought="".join(f"What about thing {n}? -> answer\n" for n in range(3)))
     delivered = files_delivered(run_with(folder, model, TWO_HOPS, strategy="ircot"))
     assert len(delivered) == 4 and len({name for names in delivered for name in names}) == 8
     final_read = model.prompts("reason")[-1]
@@ -74,7 +58,7 @@ def test_none_sees_no_document_and_claims_no_source(folder):
 
 
 def test_iter_retgen_searches_again_with_its_draft(folder):
-    model = Watched(["Brindle", "Nadia Okoro"])
+    model = watched(["Brindle", "Nadia Okoro"])
     events = run_with(folder, model, QUESTION, strategy="iter-retgen")
     assert queries(events) == [QUESTION, f"{QUESTION} Brindle"] and events[-1].answer == "Nadia Okoro"
 
@@ -85,7 +69,7 @@ def test_skr_retrieves_only_near_unknown_questions(folder, teach, question, retr
     teach(
         "known questions", known | {f"Who leads Project {name}?": False for name in ("Wren", "Kite", "Tern")}
     )
-    answer = run_with(folder, Watched(), question, strategy="skr")[-1]
+    answer = run_with(folder, watched(), question, strategy="skr")[-1]
     assert (answer.status, answer.retrievals, len(answer.citations)) == ("answered", retrievals, retrievals)
 
 
@@ -93,7 +77,7 @@ def test_skr_retrieves_only_near_unknown_questions(folder, teach, question, retr
     ("probability", "query"), [(0.9, None), (0.6, f"{QUESTION} Ann Brindle"), (0.2, f"{QUESTION} Ann")]
 )
 def test_flare_searches_for_an_unlikely_step_with_its_unlikeliest_words_masked(folder, probability, query):
-    model = Watched(
+    model = watched(
         thought=f"{QUESTION} -> Ann Brindle\n Nadia Okoro\n",
         insight=lambda text, _: {"probability": probability if text == "le" else 1},
     )
@@ -117,18 +101,18 @@ def test_dragin_searches_at_an_uncertain_content_word_that_draws_attention(
         }
 
     monkeypatch.setattr("realm_cli.strategies.dragin._QUERY_WORDS", 2)
-    model = Watched(thought=f"{QUESTION} -> the Ann Lee\n Nadia Okoro\n", insight=insight)
+    model = watched(thought=f"{QUESTION} -> the Ann Lee\n Nadia Okoro\n", insight=insight)
     assert queries(run_with(folder, model, QUESTION, strategy="dragin")) == ["leads lark"] * pauses
 
 
 def test_self_rag_retrieves_on_demand_and_ranks_drafts_by_the_models_judgements(folder):
     asked = [question for question, *_ in self_rag._JUDGEMENTS.values()]
     replies = dict(zip(asked, ["yes", ["partly", "fully", "no"], ["5", "3"]], strict=True))
-    model = Watched(["a buoy", "Nadia Okoro", "Brindle"], replies=replies | {self_rag._RETRIEVE: "yes"})
+    model = watched(["a buoy", "Nadia Okoro", "Brindle"], replies=replies | {self_rag._RETRIEVE: "yes"})
     events = run_with(folder, model, QUESTION, strategy="self-rag")
     assert [step.decision[-4:] for step in events[-1].steps[1:4]] == ["2.00", "2.25", "1.25"]
     assert events[-1].answer == "Nadia Okoro"
-    declining = Watched(replies={self_rag._RETRIEVE: "No."})
+    declining = watched(replies={self_rag._RETRIEVE: "No."})
     assert run_with(folder, declining, QUESTION, strategy="self-rag")[-1].searches == 0
 
 
@@ -139,7 +123,7 @@ def test_adaptive_rag_takes_its_classifiers_route(folder, teach, route, passages
     heads = {name: {"bias": 1, "weights": {}, "usual": {}} for name in ("none", "single", "ircot")}
     heads[route] = {"bias": 0, "weights": features, "usual": dict.fromkeys(features, 0)}
     teach("router", {"embedder": embedder.name, "heads": heads})
-    events = run_with(folder, Watched(thought=STEP), QUESTION, strategy="adaptive-rag")
+    events = run_with(folder, watched(thought=STEP), QUESTION, strategy="adaptive-rag")
     assert [len(event.kept) for event in of_kind(Retrieved, events)] == passages
 
 
@@ -147,15 +131,15 @@ def test_adaptive_rag_takes_its_classifiers_route(folder, teach, route, passages
 def test_crag_refines_adds_or_replaces_as_the_passages_are_graded(folder, monkeypatch, logit, kept):
     monkeypatch.setattr(Searcher, "direct_logits", lambda _, query, results: dict.fromkeys(results, logit))
     events = run_with(
-        folder, Watched(replies={f'{crag._REWRITE} "': 'desk office"'}), QUESTION, strategy="crag"
+        folder, watched(replies={f'{crag._REWRITE} "': 'desk office"'}), QUESTION, strategy="crag"
     )
     assert [bool(event.kept) for event in of_kind(Retrieved, events)] == kept
     assert queries(events)[1:] in ([], ["desk office"])
 
 
 def test_speculative_rag_has_the_large_model_pick_among_the_small_ones_drafts(folder, monkeypatch):
-    small = Watched(["Brindle", "Nadia Okoro", "a buoy"], thought=STEP * 3)
-    large = Watched(replies={"is Draft": [" 2"]})
+    small = watched(["Brindle", "Nadia Okoro", "a buoy"], thought=STEP * 3)
+    large = watched(replies={"is Draft": [" 2"]})
     with pytest.raises(RealmError, match="--draft-model"):
         run_with(folder, large, QUESTION, strategy="speculative-rag")
     monkeypatch.setattr(Realm, "_drafter", Loading("tiny", lambda: small))
@@ -168,7 +152,7 @@ def test_speculative_rag_has_the_large_model_pick_among_the_small_ones_drafts(fo
 def probed(teach, wrong, replies=None):
     """A model whose hidden state shows that it has said "Ann", and a probe that distrusts that."""
     teach("probe", {"bias": 0, "weights": {"h0": -3}, "usual": {"h0": 0}})
-    return Watched(
+    return watched(
         [" Ann"] * wrong + [" Nadia Okoro"],
         lambda text, _: {"hidden": np.array([999.0 * (text == " Ann"), 1])},
         thought=STEP * 3,
@@ -198,7 +182,7 @@ def test_skill_rag_answers_each_kind_of_failure_with_its_skill(folder, teach, re
 @pytest.mark.parametrize("name", ["skr", "adaptive-rag", "probing-rag", "skill-rag"])
 def test_an_untuned_strategy_names_the_command(folder, name):
     with pytest.raises(RealmError, match=f"realm tune --strategy {name}"):
-        run_with(folder, Watched(), QUESTION, strategy=name)
+        run_with(folder, watched(), QUESTION, strategy=name)
 
 
 def test_a_back_end_that_lacks_a_signal_is_refused_with_the_reason(folder):

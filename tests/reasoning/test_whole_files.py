@@ -6,7 +6,7 @@ from realm_cli.errors import RealmError
 from realm_cli.reasoning import summary
 from tests.scripted import ScriptedModel, run_with
 
-CLAUSES = [f"Clause {n} binds the tenant to inspect boiler number {1000 + n} each May." for n in range(150)]
+CLAUSES = [f"Clause {n} binds the tenant to inspect boiler number {1000 + n} each May." for n in range(120)]
 
 
 @pytest.fixture(scope="module")

@@ -33,6 +33,7 @@ class FreeSteps:
 
     def begin(self, excerpts: list[Excerpt]) -> None:
         pose(self._model, self._question.text, excerpts)
+        self._is_thinking = False
 
     def write_step(self) -> Generator[Event, None, Claim | None]:
         model, tags = self._model, self._model.chat.think_tags

@@ -34,6 +34,7 @@ class GuidedSteps:
     def begin(self, excerpts: list[Excerpt]) -> None:
         request = prompts.request(excerpts, self._question.text)
         self._model.start(self._model.chat.request(INSTRUCTIONS, worked_examples(), request))
+        self.step_start = None
 
     def write_step(self) -> Generator[Event, None, Claim | None]:
         model = self._model

@@ -37,21 +37,22 @@ def _sameness_step(question: str, claims: Sequence[Claim]) -> str | None:
     first, second = (read_amount(claim.answer) for claim in (one, other))
     if first and second and first[0] == second[0]:
         return f"{asked} {'yes' if first == second else 'no'}"
-    return f"{asked} yes" if values[0] == values[1] else asked  # "USA" and "American" are for the model
+    # "USA" and "American" are for the model, and so are "insured" and "not insured".
+    return f"{asked} yes" if one.answer.lower() == other.answer.lower() else asked
 
 
 def _order_step(question: str, claims: Sequence[Claim]) -> str | None:
     if not (order := order_asked(question)) or " or " not in question:
         return None
-    if _is_unsafe(question, claims):
+    if _is_unsafe(question, claims) or re.search(r",[^,]+,[^,]+,? or ", question):  # three things, or more
         return None
     read = read_date if order in ("earlier", "later") else read_amount
     sides = {}
     for at, claim in enumerate(claims):
         if claim.answer and (value := read(claim.answer)) and (side := _side(question, claims[: at + 1])):
             sides[side] = (value, claim.answer)
-    if len(sides) != 2:
-        return None
+    if len(sides) != 2 or any(re.search(r"\d\.\d{3}\b", text) for _, text in sides.values()):
+        return None  # 1.200 is either 1.2 or 1200
     ((kind, first), first_text), ((other_kind, second), second_text) = sides.values()
     shared = min(len(first), len(second))  # "1950" cannot be ordered against "May 1950"
     if kind != other_kind or first[:shared] == second[:shared]:

@@ -54,6 +54,11 @@ class SteeredSteps(GuidedSteps):
         is_new = words and not any(claim.about.startswith(words) for claim in self._claims)
         return (yield from self._write_sub_question(words)) if words and is_new else None
 
+    def _self_contained(self, asked: str) -> str:
+        """One side of a comparison ("the pier") is as good as a name."""
+        is_named = any(sides.find_side(side, asked) for side in sides.compared(self._asked) or ())
+        return asked if is_named else super()._self_contained(asked)
+
     def _next_of_comparison(self, pair: sides.Pair) -> str | None:
         """Not streamed, since what the model asks may yet be changed."""
         if asked := sides.mirrored(pair, self._claims):
