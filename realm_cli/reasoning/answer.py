@@ -8,7 +8,7 @@ from realm_cli.errors import RealmError
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.profile import GREEDY
 from realm_cli.reasoning import prompts
-from realm_cli.reasoning.events import Event, Wrote
+from realm_cli.reasoning.events import Computation, Event, Wrote
 from realm_cli.reasoning.question import Question
 from realm_cli.reasoning.writing import Written, write
 from realm_cli.retrieval.compression import Excerpt
@@ -33,6 +33,8 @@ class Reply:
     is_cut_short: bool = False
     confidence: float | None = None  # the model's last word on whether the evidence answers the question
     sources: Sequence[Excerpt] | None = None  # given only if realm worked the answer out itself
+    computation: Computation | None = None
+    caveats: Sequence[str] = ()
 
     @property
     def text(self) -> str:

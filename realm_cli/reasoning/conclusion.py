@@ -49,8 +49,8 @@ def give_answer(run: Run, reply: Reply, verdict: Verdict | None = None) -> Itera
     elif verdict.fault:
         yield finish(run, "answered", reply.answer, detail=reply.detail)
     else:
-        caveats = _caveats(run, reply)
-        yield finish(run, "answered", verdict.answer, verdict.sources, detail=verdict.detail, caveats=caveats)
+        more = {"detail": verdict.detail, "caveats": _caveats(run, reply), "computation": reply.computation}
+        yield finish(run, "answered", verdict.answer, verdict.sources, **more)
 
 
 def finish(
@@ -80,6 +80,12 @@ def _signals(reply: Reply, verdict: Verdict) -> dict[str, float]:
 
 
 def _caveats(run: Run, reply: Reply) -> list[str]:
-    is_partial = run.question.needs_everything and reply.sources is None and not run.evidence.reading.is_sure
+    has_rows = any(excerpt.result.stored.passage.rows for excerpt in run.evidence.excerpts)
+    is_scattered = has_rows or not run.evidence.reading.is_sure
+    is_partial = run.question.needs_everything and reply.sources is None and is_scattered
     command = f"realm ask --each {shlex.quote(run.text)}"
-    return [_CUT_SHORT] * reply.is_cut_short + [_PARTIAL.format(command=command)] * is_partial
+    return [
+        *reply.caveats,
+        *[_CUT_SHORT] * reply.is_cut_short,
+        *[_PARTIAL.format(command=command)] * is_partial,
+    ]

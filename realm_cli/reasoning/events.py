@@ -82,6 +82,12 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Computation:
+    query: str  # in SQLite's SQL
+    rows: int  # of the tables that it ran over; none for arithmetic on cited figures
+
+
+@dataclass(frozen=True)
 class Answer:
     """The last event of a run."""
 
@@ -102,6 +108,7 @@ class Answer:
     guess: str = ""  # when nothing was found, the model's own answer, which is not verified
     caveats: list[str] = field(default_factory=list)  # that it was cut short, or may be partial
     token_uses: dict[str, int] = field(default_factory=dict)  # what the tokens went on
+    computation: Computation | None = None
 
 
 Event = Started | Wrote | Step | Retrieved | Concluded | Notice | Answer
@@ -127,4 +134,6 @@ def event_from_json(data: dict[str, Any]) -> Event:
         values["passages"] = [Shown(**shown) for shown in values["passages"]]
     if "steps" in values:
         values["steps"] = [Step(**step) for step in values["steps"]]
+    if values.get("computation"):
+        values["computation"] = Computation(**values["computation"])
     return _STORED[data["type"]](**values)

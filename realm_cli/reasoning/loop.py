@@ -8,6 +8,8 @@ from realm_cli.reasoning.conclusion import check_reply, give_answer
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.evidence import FIRST_SEARCH
 from realm_cli.reasoning.mentions import list_files
+from realm_cli.reasoning.pausing.arithmetic import calculate
+from realm_cli.reasoning.pausing.compute import compute
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.summary import summarise
 
@@ -24,6 +26,9 @@ def answer(run: Run) -> Iterator[Event]:
     if question.form == "summary" and evidence.reading.is_sure:
         yield from give_answer(run, (yield from summarise(model, question, evidence, run.meter, budget)))
         return
+    if computed := (yield from compute(question, results, evidence, run.meter)):
+        yield from give_answer(run, computed)
+        return
 
     stepper = run.steps()
     stepper.begin([])  # so that the room left for evidence is known
@@ -37,6 +42,7 @@ def answer(run: Run) -> Iterator[Event]:
         confidence, before_answer = pauser.confidence(), model.mark()
         yield from stepper.conclude()
         reply = replace((yield from write_answer(model, question, budget.answer)), confidence=confidence)
+        reply = (yield from calculate(question, reply, evidence.excerpts, run.meter)) or reply
         verdict = check_reply(run, reply)
         if model.mark() >= before_answer:
             model.rewind(before_answer)

@@ -43,6 +43,7 @@ def orders(tmp_path_factory):
         ("SELECT boxes / 2 FROM orders WHERE customer = 'emile roy'", [["3.5"]], [2]),
         ("SELECT COUNT(*) FROM orders WHERE customer NOT IN ('Birch', 'o''neil')", [["1"]], [2]),
         ("SELECT COUNT(*) FROM orders WHERE customer NOT LIKE '%emile%'", [["3"]], [3, 4, 5]),
+        ("SELECT COUNT(*) FROM orders WHERE boxes = 2 AND customer = 'order'", [["1"]], [3]),
         ("SELECT DISTINCT customer FROM orders WHERE amount < 1", [["Birch Ltd"]], [3, 4]),
         (
             "SELECT customer, COUNT(*) n FROM orders GROUP BY 1 ORDER BY n DESC LIMIT 1",

@@ -14,6 +14,7 @@ from realm_cli.retrieval.tables.columns import Column
 from realm_cli.retrieval.tables.table import DataTable
 from realm_cli.retrieval.tables.worker import holds
 from realm_cli.text.cells import read_date, read_figure
+from realm_cli.text.words import stems
 
 logging.getLogger("sqlglot").addHandler(logging.NullHandler())  # it would print what it cannot parse
 
@@ -150,10 +151,12 @@ def _widen(
     tests: list[exp.Expr] = []
     for text in texts:
         words = text.name.strip("%… ")
-        if not any(map(str.isalnum, words)) or _matches_a_cell(text.name, column, isinstance(use, exp.Like)):
+        if not words[:1].isalnum() or _matches_a_cell(text.name, column, isinstance(use, exp.Like)):
             tests.append(exp.EQ(this=node.copy(), expression=text.copy()))
         elif any(holds(cell, words) for cell in column.folded):
             tests.append(exp.Anonymous(this="holds", expressions=[node.copy(), exp.Literal.string(words)]))
+        elif len(texts) == 1 and _is_subject(words, tables) and not isinstance(use, exp.NEQ):
+            use.replace(exp.true())  # in a list of ferries, no cell need say "ferry"
         else:
             homes = (c for table in tables for c in table.columns if c.kind in ("text", "figures"))
             home = next((c.name for c in homes if any(holds(cell, words) for cell in c.folded)), None)
@@ -163,6 +166,16 @@ def _widen(
     if any(isinstance(test, exp.Anonymous) for test in tests):
         any_test = exp.paren(exp.or_(*tests)) if len(tests) > 1 else tests[0]
         use.replace(exp.not_(any_test) if isinstance(use, exp.NEQ) or use.args.get("negate") else any_test)
+
+
+def _is_subject(words: str, tables: Sequence[DataTable]) -> bool:
+    """Whether they stand in a table's name or title, and in none of its cells."""
+    return any(
+        stems(words)
+        and stems(words) <= stems(f"{table.relative} {table.title}".replace("_", " "))
+        and not any(holds(cell, words) for column in table.columns for cell in column.folded)
+        for table in tables
+    )
 
 
 def _matches_a_cell(text: str, column: Column, is_pattern: bool) -> bool:

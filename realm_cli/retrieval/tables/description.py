@@ -1,5 +1,6 @@
 """Tables as a model is shown them. The length does not grow with the number of rows."""
 
+import re
 from collections.abc import Sequence, Set
 from itertools import islice
 
@@ -13,6 +14,7 @@ _EXAMPLES = 2
 _SAMPLE = 20  # different values, from which examples are taken
 _FEW_VALUES = 6  # a column with no more different ones shows them all
 _MOST_MATCHES = 3
+_SHORT_VALUE = 10  # characters; one longer example is enough
 _LONGEST_VALUE = 32  # characters
 
 
@@ -42,32 +44,37 @@ def _describe(table: DataTable, wanted: Set[str]) -> str:
 
 
 def _matches(column: Column, wanted: Set[str]) -> list[str]:
-    """The fewest cells that show every word of the question that the column has."""
+    """The fewest texts that show every word of the question that the column has."""
     if column.kind in ("number", "date"):
         return []
     holding, missing = column.holding(wanted), set(wanted)
-    cells: list[str] = []
-    while holding and len(cells) < _MOST_MATCHES:
+    texts: list[str] = []
+    while holding and len(texts) < _MOST_MATCHES:
         best = max(holding, key=lambda cell: (len(holding[cell] & missing), -len(cell)))
         if not holding[best] & missing:
             break
-        cells.append(best)
         missing -= holding[best]
-    return cells
+        # Shown one cell of several that fit, a model would ask for that one alone.
+        is_one_of_several = not stems(best) <= wanted and list(holding.values()).count(holding[best]) > 1
+        texts.append(_pattern(best, wanted) if is_one_of_several else _around(best, wanted))
+    return texts
+
+
+def _pattern(cell: str, wanted: Set[str]) -> str:
+    return "%{}%".format("%".join(word for word in re.findall(r"\w+", cell) if stems(word) & wanted))
 
 
 def _examples(column: Column, matches: list[str], wanted: Set[str]) -> list[str]:
     first = list(islice(column.folded, _SAMPLE))
-    if column.kind == "text" and len(first) <= _FEW_VALUES and len("".join(first)) <= 2 * _LONGEST_VALUE:
-        cells = list(dict.fromkeys([*matches, *first]))
-    else:
-        # Unlike values say more: 'W 3-1' and 'L 0-2'.
-        unlike = list({cell[0]: cell for cell in reversed([*matches, *first])}.values())
-        others = [cell for cell in first if cell in unlike or column.kind != "text"]
-        is_long = any(len(cell) > _LONGEST_VALUE // 2 for cell in first[:1])
-        cells = list(dict.fromkeys([*matches, *others, *first]))[: max(_EXAMPLES - is_long, len(matches))]
-    values = [column.values[cell] for cell in cells]
-    return [literal(_around(value, wanted) if isinstance(value, str) else value) for value in values]
+    if column.kind == "text" and len(first) <= _FEW_VALUES and len("".join(first)) <= _LONGEST_VALUE:
+        return list(map(literal, first))
+    if column.kind == "text":  # unlike values say more: 'W 3-1' and 'L 0-2'
+        first = [cell for at, cell in enumerate(first) if all(cell[0] != other[0] for other in first[:at])]
+    values = [column.values[cell] for cell in first[:_EXAMPLES]]
+    is_long = any(len(str(value)) > _SHORT_VALUE for value in values)
+    shown = [_around(value, wanted) if isinstance(value, str) else value for value in values]
+    shown = list(dict.fromkeys([*matches, *shown]))[: max(_EXAMPLES - is_long, len(matches))]
+    return [*map(literal, shown), "..."]  # or else a model takes them for the whole column
 
 
 def _around(text: str, wanted: Set[str]) -> str:

@@ -50,7 +50,7 @@ class Database:
             raise QueryError(result.error)
         width = len(result.columns) - key_count
         rows = [r[:width] for r in takewhile(lambda r: r[width:] == result.rows[0][width:], result.rows)]
-        values = {value for row in rows for value in row} - {None}
+        values = {value for row in rows for value in row} - {None, ""}
         if not values or (amended.misses and values == {0}):
             raise QueryError(" ".join(amended.misses) or "it finds nothing")
         behind = [
