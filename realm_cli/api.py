@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from realm_cli.config import MODEL_AS_CHECKER, load_settings, locate_index
+from realm_cli.config import MODEL_AS_CHECKER, Settings, load_settings, locate_index
+from realm_cli.each import MOST_JOBS, Asker, EachFile, FileAnswer
 from realm_cli.errors import RealmError
 from realm_cli.learned import stored
 from realm_cli.models.encoders.multilingual import reranker_for
@@ -29,6 +30,7 @@ from realm_cli.strategies.catalogue import Strategy, strategy_named
 
 if TYPE_CHECKING:
     from realm_cli.evaluation.questions import Question
+    from realm_cli.models.servers.remote import RemoteModel
     from realm_cli.store.status import IndexStatus
     from realm_cli.store.sync import SyncSummary
 
@@ -176,6 +178,40 @@ class Realm:
             replace(answer, trace_id=self._save_trace([*events, *notices, answer])) if keep_trace else answer
         )
 
+    def ask_each(
+        self,
+        *questions: str,
+        paths: Sequence[str] = (),
+        types: Sequence[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
+        effort: str = "quick",
+        jobs: int = 1,
+    ) -> Generator[FileAnswer, None, None]:
+        """Every question of every file in scope, by path. What a file answered before is not asked again."""
+        texts = list(dict.fromkeys(checked_query(text, "question") for text in questions or ("",)))
+        if not 1 <= jobs <= MOST_JOBS:
+            raise RealmError(f"jobs is {jobs}.", f"It must be from 1 to {MOST_JOBS}.")
+        if jobs > 1 and (self._given or not self.settings.server):
+            self._reporter.notice("Only a server takes several jobs at once, so the files are asked in turn.")
+            jobs = 1
+        scope = Scope.of(paths, types, since, until)
+        if scope.file_ids(self._index) == set():
+            self._reporter.notice(_NO_FILE)
+            return
+        settings = load_settings(self._directory, **vars(self.settings) | {"effort": effort})
+        solve = self.require_strategy(settings.strategy)
+
+        def new_asker() -> Asker:
+            # A model holds one prompt, so each job has a connection of its own.
+            loading = self._loading if jobs == 1 else Loading(self.model_name, partial(_connect, settings))
+            parts = (loading, self._searcher, settings, self._checker)
+            fits, drafter = self._tuned.fits, self._drafter if solve.drafts else None
+            return lambda question, file: solve(Run(question, *parts, file, fits=fits, drafter=drafter))
+
+        conditions = repr((self.model_name, settings, scope.period))
+        yield from EachFile(self._index, scope, conditions, self._reporter).ask(texts, new_asker, jobs)
+
     def require_strategy(self, name: str) -> Strategy:
         """Raises if it cannot run with these settings. No model is fetched to find out."""
         strategy = strategy_named(name)
@@ -316,9 +352,7 @@ class Realm:
         if given := self._given:
             return Loading(given.name, lambda: given)
         if self.settings.server:
-            from realm_cli.models.servers.connect import connect
-
-            model = connect(self.settings)
+            model = _connect(self.settings)
             self._reporter.notice(f"Using {model.name} ({model.mode}).")
             return Loading(model.name, lambda: model)
         from realm_cli.models.llama.model import LlamaModel
@@ -332,3 +366,9 @@ class Realm:
 
         file = resolve_model(self.settings.draft_model, self._reporter)
         return Loading(file.name, partial(LlamaModel, file, self.settings.context))
+
+
+def _connect(settings: Settings) -> "RemoteModel":
+    from realm_cli.models.servers.connect import connect
+
+    return connect(settings)

@@ -60,6 +60,16 @@ class _Tools:
                         await context.report_progress(next(progress), message=message)
         return _plain(to_json(event) | {"notices": notices})
 
+    async def ask_each(self, questions: list[str], context: Context, paths: _Paths = []) -> dict[str, Any]:  # noqa: B006
+        """Have the local model ask every file in turn. It is slow; called again, it goes on where it was."""
+        rows = []
+        async with self._turn:
+            with closing(self._realm.ask_each(*questions, paths=paths)) as answers:
+                while row := await _off_the_loop(lambda: next(answers, None)):
+                    rows.append(row.to_json())
+                    await context.report_progress(len(rows), message=row.path.name)
+        return _plain({"rows": rows})
+
     async def read(
         self,
         path: Annotated[str, Field(description="As `search` gives it, or within the indexed folder.")],
@@ -86,7 +96,7 @@ class _Tools:
 def new_server(realm: Realm) -> MCPServer:
     server = MCPServer("realm", instructions=_INSTRUCTIONS, version=version("realm-cli"), log_level="WARNING")
     tools = _Tools(realm)
-    for tool in (tools.search, tools.ask, tools.read, tools.status):
+    for tool in (tools.search, tools.ask, tools.ask_each, tools.read, tools.status):
         server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))(tool)
     return server
 

@@ -7,7 +7,7 @@ import realm_cli
 
 PACKAGE = Path(realm_cli.__file__).parent
 # A module may import those after it.
-LAYERS = """__main__ __init__ cli mcp_server checkup api tuning evaluation strategies reasoning retrieval
+LAYERS = """__main__ __init__ cli mcp_server checkup api each tuning evaluation strategies reasoning retrieval
     learned store models documents text progress config errors"""
 
 

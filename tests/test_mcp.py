@@ -27,6 +27,7 @@ def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
             assert {tool.name for tool in (await client.list_tools()).tools} == {
                 "search",
                 "ask",
+                "ask_each",
                 "read",
                 "status",
             }
@@ -43,6 +44,8 @@ def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
             assert (await call("status"))["files"] == 2
             answer = await call("ask", question="What is the gate code?", paths=["site.md"])
             assert "4471" in answer["answer"] and answer["citations"][0]["path"] == found["path"]
+            (row,) = (await call("ask_each", questions=["What is the gate code?"], paths=["site.md"]))["rows"]
+            assert row["path"] == found["path"] and "4471" in row["answer"]
 
     anyio.run(talk)
     assert progress[0].startswith("Reading 1") and len(progress) > 1

@@ -1,7 +1,7 @@
 """`realm ask`: answer a question, showing the steps and pauses as they happen."""
 
 from contextlib import closing
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,7 @@ from realm_cli.cli.common import (
     print_json,
     reported_errors,
 )
+from realm_cli.cli.each import EachOption, JobsOption, SheetOption, report_each
 from realm_cli.cli.options import (
     DraftModelOption,
     EffortOption,
@@ -31,10 +32,16 @@ from realm_cli.cli.options import (
     UntilOption,
     VerboseOption,
 )
+from realm_cli.errors import RealmError
 
 
 def ask(
-    question: Annotated[str, typer.Argument(help="The question, in quotes.", show_default=False)],
+    questions: Annotated[
+        list[str], typer.Argument(metavar="QUESTION", help="The question, in quotes.", show_default=False)
+    ],
+    each: EachOption = False,
+    sheet: SheetOption = None,
+    jobs: JobsOption = None,
     effort: EffortOption = None,
     model: ModelOption = None,
     server: ServerOption = None,
@@ -56,6 +63,12 @@ def ask(
 ) -> None:
     """Answer a question from the indexed documents, with its sources."""
     with reported_errors(as_json):
+        if not each and len(questions) > 1:
+            raise RealmError(
+                "That is more than one question.", "Put it in quotes; only --each takes several."
+            )
+        if not each and (sheet or jobs is not None):
+            raise RealmError("--csv and --jobs belong to --each.", "Add --each to ask every file.")
         from realm_cli.api import Realm
         from realm_cli.cli.reporter import TerminalReporter
         from realm_cli.cli.view import LiveView
@@ -77,7 +90,19 @@ def ask(
                 max_thinking=max_thinking,
                 think=think,
             )
-            events = realm.stream(question, paths=path or (), types=file_type or (), since=since, until=until)
+            scope: dict[str, Any] = {
+                "paths": path or (),
+                "types": file_type or (),
+                "since": since,
+                "until": until,
+            }
+            if each:
+                rows = realm.ask_each(
+                    *questions, effort=effort or "quick", jobs=1 if jobs is None else jobs, **scope
+                )
+                with closing(rows):
+                    raise typer.Exit(0 if report_each(rows, reporter, sheet, as_json) else EXIT_NOTHING_FOUND)
+            events = realm.stream(questions[0], **scope)
             with closing(events):
                 for event in events:
                     if not as_json:

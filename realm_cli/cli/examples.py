@@ -8,6 +8,7 @@ EXAMPLES = {
     "ask": [
         'ask "who approves boat hire?"',
         'ask "summarise contract.pdf"',
+        'ask --each "what is the notice period?" --path contracts/ --csv notice.csv',
         'ask "why did it fail?" --server localhost:11434 --model qwen3:8b',
     ],
     "chat": ["chat", "chat --path contracts/"],

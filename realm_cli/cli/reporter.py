@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from rich.filesize import decimal
@@ -36,6 +38,15 @@ class TerminalReporter(Reporter):
     def __exit__(self, *_: object) -> None:
         if self._tasks:
             self._bars.stop()
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Takes the bars away while something is printed on standard output."""
+        if self._tasks:
+            self._bars.stop()
+        yield
+        if self._tasks:
+            self._bars.start()
 
     def notice(self, message: str) -> None:
         self._console.print(styled(unbroken(message), "yellow"))

@@ -18,6 +18,7 @@ class Scope:
     types: Sequence[str] = ()  # extensions
     hidden: Sequence[str] = ()  # files to leave out, by their exact path within the folder
     period: Period | None = None
+    file_id: int | None = None  # in place of the paths, types and hidden files: just this one
 
     @classmethod
     def of(
@@ -42,10 +43,10 @@ class Scope:
 
     def resolve(self, index: Index) -> tuple[set[int] | None, set[int] | None]:
         """The files and the passages that are allowed; None for each when all are."""
-        if not self.paths and not self.types and not self.hidden and not self.period:
+        if not self.paths and not self.types and not self.hidden and not self.period and not self.file_id:
             return None, None
         with index.snapshot():
-            files = self._named_files(index)
+            files = {self.file_id} if self.file_id else self._named_files(index)
             passages = index.catalogue.passages_in(files)
             if not self.period:
                 return files, passages

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from realm_cli.progress import Reporter
 from realm_cli.store.database import read_meta, transaction, write_meta
+from realm_cli.store.file_answers import erase_stale_answers
 from realm_cli.store.graph_file import delete_graph_files, find_graph_file
 from realm_cli.store.schema import FULL_TEXT_TABLES
 
@@ -16,6 +17,7 @@ def finish_write(connection: sqlite3.Connection, directory: Path, reporter: Repo
             write_meta(connection, "needs_pruning", None)
     if read_meta(connection, "needs_scrub"):
         _scrub(connection)
+    erase_stale_answers(connection, directory)
     _refresh_graph(connection, directory, reporter)
 
 

@@ -1,0 +1,132 @@
+"""The same questions, asked of every file in turn."""
+
+import threading
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
+
+from realm_cli.progress import Reporter
+from realm_cli.reasoning.events import Answer, Citation, Event, Status
+from realm_cli.retrieval.scope import Scope
+from realm_cli.store.file_answers import FileAnswers
+from realm_cli.store.index import Index
+
+Asker = Callable[[str, Scope], Iterable[Event]]
+
+MOST_JOBS = 256
+_TASK = "Asking"
+
+
+@dataclass(frozen=True)
+class FileAnswer:
+    path: Path
+    question: str
+    status: Status
+    answer: str
+    detail: str
+    citations: list[Citation]
+    tokens: int = field(default=0, compare=False)  # spent on it in this run: none, if it was saved
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "tokens"}
+
+
+class _Job(NamedTuple):
+    file_id: int
+    path: Path
+    question: str
+    place: Path  # where its answer is saved
+
+
+class EachFile:
+    def __init__(self, index: Index, scope: Scope, conditions: str, reporter: Reporter) -> None:
+        self._index, self._scope, self._reporter = index, scope, reporter
+        self._saved = FileAnswers(index, conditions)
+
+    def ask(
+        self, questions: Sequence[str], new_asker: Callable[[], Asker], jobs: int
+    ) -> Generator[FileAnswer, None, None]:
+        """By path, then by question. Each of the `jobs` has an asker of its own, made when first needed."""
+        known = {job: self._recall(job) for job in self._plan(questions)}
+        waiting = [job for job, row in known.items() if row is None]
+        if len(waiting) < len(known):
+            self._reporter.notice(
+                f"{len(known) - len(waiting):,} of {len(known):,} answers are known already."
+            )
+        askers = [new_asker() for _ in waiting[:jobs]]
+        if waiting:
+            self._reporter.progress(_TASK, 0, len(waiting))
+        with closing(self._answers(waiting, askers)) as answers:
+            counted = enumerate(answers, 1)
+            for row in known.values():
+                if row is None:
+                    done, row = next(counted)
+                    self._reporter.progress(_TASK, done, len(waiting))
+                yield row
+
+    def _plan(self, questions: Sequence[str]) -> list[_Job]:
+        with self._index.snapshot():
+            allowed = self._scope.file_ids(self._index)
+            files = [at for at, _ in self._index.files() if allowed is None or at in allowed]
+            paths = {at: first.path for at in files for first in self._index.passages_between(at, 0, 0)}
+            jobs = [
+                _Job(at, paths[at], question, self._saved.place_of(at, question))
+                for at in sorted(paths, key=paths.__getitem__)
+                for question in questions
+            ]
+        if changed := [path for path in paths.values() if self._index.has_changed(path)]:
+            self._reporter.notice(
+                f"{len(changed):,} of the files, such as {changed[0]}, changed after indexing. "
+                "Run `realm index` and ask again."
+            )
+        return jobs
+
+    def _recall(self, job: _Job) -> FileAnswer | None:
+        if not (saved := self._saved.load(job.place)):
+            return None
+        # The folder may have moved since.
+        citations = [Citation(**cited | {"path": job.path}) for cited in saved["citations"]]
+        return FileAnswer(
+            job.path, job.question, saved["status"], saved["answer"], saved["detail"], citations
+        )
+
+    def _answer(self, job: _Job, ask: Asker) -> FileAnswer:
+        *_, said = ask(job.question, replace(self._scope, file_id=job.file_id))
+        assert isinstance(said, Answer)
+        detail = " ".join([said.detail, *said.caveats]).strip()
+        row = FileAnswer(job.path, job.question, said.status, said.answer, detail, said.citations)
+        try:
+            self._saved.save(job.place, row.to_json())
+        except OSError as error:  # a full or read-only disk must not cost the answer
+            self._reporter.notice(f"The answer cannot be saved for next time: {error.strerror}.")
+        return replace(row, tokens=said.tokens)
+
+    def _answers(self, jobs: Sequence[_Job], askers: Sequence[Asker]) -> Generator[FileAnswer, None, None]:
+        if len(askers) == 1:  # in this thread, where Ctrl-C can stop a local model
+            yield from (self._answer(job, askers[0]) for job in jobs)
+            return
+        futures: dict[_Job, Future[FileAnswer]] = {job: Future() for job in jobs}
+        queue: SimpleQueue[_Job] = SimpleQueue()
+        for job in jobs:
+            queue.put(job)
+
+        def work(ask: Asker) -> None:
+            with suppress(Empty):
+                while futures[job := queue.get_nowait()].set_running_or_notify_cancel():
+                    try:
+                        futures[job].set_result(self._answer(job, ask))
+                    except Exception as error:
+                        futures[job].set_exception(error)
+
+        # Not a pool, whose threads would hold up Ctrl-C until the server had replied to each.
+        for asker in askers:
+            threading.Thread(target=work, args=(asker,), daemon=True).start()
+        try:
+            yield from (future.result() for future in futures.values())
+        finally:
+            for future in futures.values():
+                future.cancel()
