@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -75,9 +76,12 @@ class Embedder(_Encoder):
     def __init__(self, name: str, directory: Path) -> None:
         super().__init__(name, directory)
         self.dimensions: int = self._details["dimensions"]
-        self.count_tokens = TokenCounter(self._load_tokenizer())
         overhead = len(self._tokenizer.encode(self._details["passage_prefix"]))
         self.max_tokens: int = self._details["max_length"] - overhead
+
+    @cached_property
+    def count_tokens(self) -> TokenCounter:
+        return TokenCounter(self._load_tokenizer())
 
     def embed_passages(self, texts: Sequence[str]) -> np.ndarray:
         return self._embed([self._details["passage_prefix"] + text for text in texts])
