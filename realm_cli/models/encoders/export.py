@@ -18,6 +18,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from realm_cli.errors import RealmError
+from realm_cli.models.encoders.first_token import keep_first_token
 
 _LONGEST_INPUT = 512
 
@@ -83,6 +84,7 @@ def _load(name: str, role: str) -> Any:
 def _write_onnx(model: Any, role: str, target: Path) -> None:
     sample = model.tokenizer("A short text.", "And a second one.", return_tensors="pt")
     names = [name for name in ("input_ids", "token_type_ids") if name in sample]
+    keep_first_token(model)
     torch.onnx.export(
         _Traceable(model, role).eval(),
         tuple(sample[name] for name in names),
