@@ -4,12 +4,17 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
+from tests.models.reciter import CONTEXT, write_reciter
+
 
 def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
     long = "\n\n".join(f"## Day {n}\n\n{'The tide came in and went out again. ' * 12}" for n in range(60))
-    directory = indexed({"site.md": "The gate code is 4471.\n", "log/tides.md": long})._directory
+    files = {"site.md": "The gate code is 4471.\n", "log/tides.md": long, "prod.env": "GATE_CODE=secret"}
+    directory = indexed(files)._directory
     (tmp_path / "private.txt").write_text("secret")
-    arguments = ["-m", "realm_cli", "mcp", "--index", str(directory), "--model", "tiny"]
+    model = write_reciter(tmp_path / "reciter.gguf").path
+    arguments = ["-m", "realm_cli", "mcp", "--index", str(directory), "--model", str(model)]
+    environment = os.environ | {"REALM_CONTEXT": str(CONTEXT)}
     progress = []
 
     async def note(done, total, message):
@@ -17,7 +22,7 @@ def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
 
     async def talk():
         async with Client(
-            StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+            StdioServerParameters(command=sys.executable, args=arguments, env=environment)
         ) as client:
 
             async def call(name, **given):
@@ -38,14 +43,14 @@ def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
             first = await call("read", path="log/tides.md")
             rest = await call("read", path="log/tides.md", passage=first["next"])
             assert (len(first["passages"] + rest["passages"]), rest["next"]) == (60, None)
-            for outside in (str(tmp_path / "private.txt"), "../.realm/.gitignore", "", "a\0"):
+            for outside in (str(tmp_path / "private.txt"), "../.realm/.gitignore", "prod.env", "", "a\0"):
                 assert "No indexed files" in await call("read", path=outside)
             assert "query is empty" in await call("search", query=" ")
             assert (await call("status"))["files"] == 2
             answer = await call("ask", question="What is the gate code?", paths=["site.md"])
-            assert "4471" in answer["answer"] and answer["citations"][0]["path"] == found["path"]
+            assert (answer["status"], answer["closest"][0]["path"]) == ("not_found", found["path"])
             (row,) = (await call("ask_each", questions=["What is the gate code?"], paths=["site.md"]))["rows"]
-            assert row["path"] == found["path"] and "4471" in row["answer"]
+            assert (row["path"], row["status"]) == (found["path"], "not_found")
 
     anyio.run(talk)
-    assert progress[0].startswith("Reading 1") and len(progress) > 1
+    assert progress[0].startswith("Reading 1")

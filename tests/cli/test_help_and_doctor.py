@@ -15,6 +15,7 @@ from realm_cli.cli.main import app
 from realm_cli.cli.places import place_text
 from realm_cli.reasoning.events import Citation
 from tests.cli.site import realm
+from tests.models.reciter import write_reciter
 
 
 def checks(*arguments):
@@ -51,8 +52,7 @@ def test_config_names_each_origin(folder, monkeypatch):
 
 
 def test_a_sound_installation_has_no_problem(folder):
-    realm("models", "pull", "tiny")
-    status, found = checks("--model", "tiny")
+    status, found = checks("--model", str(write_reciter(folder / "reciter.gguf").path))
     assert status == 0 and set(found) == {"llama.cpp", "GPU", "model", "memory", "index"}
 
 
