@@ -4,6 +4,8 @@ import signal
 
 import pytest
 
+from realm_cli.documents.formats import ocr
+
 _SLOW_FIXTURES = {"llama_server", "ollama", "tiny_file"}
 
 
@@ -18,5 +20,7 @@ def pytest_configure():
 
 
 def pytest_itemcollected(item):
-    if _SLOW_FIXTURES.intersection(item.fixturenames):
+    if needs_ocr := item.get_closest_marker("ocr"):
+        item.add_marker(pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra"))
+    if needs_ocr or _SLOW_FIXTURES.intersection(item.fixturenames):
         item.add_marker(pytest.mark.slow)

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from realm_cli.documents.formats import converted, ocr
+from realm_cli.documents.formats import converted
 
 FILES = Path(__file__).parent / "files"
-NEEDS_OCR = pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra")
 NEEDS_LIBREOFFICE = pytest.mark.skipif(not converted.libreoffice(), reason="needs LibreOffice")
 SHIFT = "Day shift Backup: Team Plum | Night shift Lead: Team Rust | Night shift Backup: Team Teal |"
 
@@ -25,8 +24,10 @@ SHIFT = "Day shift Backup: Team Plum | Night shift Lead: Team Rust | Night shift
         ("seed-list.pdf", "| Variety: Giant Squash | Days to harvest: 117 | Spacing (cm): 64 |"),
         ("field-report.pdf", "from Grünmühle were"),
         ("delivery-note.pdf", "Two pallets arrived broken"),
-        pytest.param("water-notice.pdf", "Thursday from nine until noon while the main", marks=NEEDS_OCR),
-        pytest.param("scan_stamped.pdf", "The monthly rent is 1,875 pounds.", marks=NEEDS_OCR),
+        pytest.param(
+            "water-notice.pdf", "Thursday from nine until noon while the main", marks=pytest.mark.ocr
+        ),
+        pytest.param("scan_stamped.pdf", "The monthly rent is 1,875 pounds.", marks=pytest.mark.ocr),
         ("expenses-policy.docx", "3 Meals > 3.2 Evening meals\nDinner away"),
         ("clauses.docx", "2.2 Late fees are 2 percent.\n\n(a) except in August"),
         ("clauses.docx", "3. Termination\n\n3.1 Either party"),
@@ -158,7 +159,7 @@ def test_a_fraction_in_an_equation_keeps_its_parts_apart(read):
     assert read("a.html", page)[0].text == "(a+1)/(2^3)"
 
 
-@NEEDS_OCR
+@pytest.mark.ocr
 def test_a_picture_of_text(read, refusal, tmp_path):
     from PIL import Image, ImageDraw
 

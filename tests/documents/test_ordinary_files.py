@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from realm_cli.documents.formats import ocr
 from realm_cli.text.sentences import sentence_spans
 
 SCAN = "MEDRPT-2024-PAT-3847_medical_report_scan.pdf"
@@ -37,7 +36,7 @@ def test_a_locked_pdf_is_named(refusal, ordinary_files):
     assert "password" in refusal(ordinary_files / "docs/libreoffice-writer-password.pdf").reason
 
 
-@pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra")
+@pytest.mark.ocr
 def test_the_first_page_of_a_real_scan(read, ordinary_files, tmp_path):
     import pypdfium2
 

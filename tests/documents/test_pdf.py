@@ -63,7 +63,7 @@ def test_a_scan_without_the_engine_says_how_to_get_it(refusal, scan, monkeypatch
     assert "OCR" in error.reason and error.reason.endswith("pip install rapidocr") and error.retry
 
 
-@pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra")
+@pytest.mark.ocr
 @pytest.mark.parametrize("turn", [0, 90, 180, 270])
 def test_a_scan_is_read_whichever_way_up(read, tmp_path, turn):
     picture = Image.new("RGB", (900, 200), "white")

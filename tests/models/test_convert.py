@@ -20,6 +20,8 @@ from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.progress import Reporter
 from tests.models.fake_hub import RecordingReporter, hub_fixture  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 TEXT = "The Wall fell in 1989; it'S 36 years ago.\n\n  Größe: 12345 km²,\tnaïve 日本語 (they've won)!"
 BYTES = pre_tokenizers.ByteLevel(add_prefix_space=False)
 SPLITTERS = {

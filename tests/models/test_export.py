@@ -54,7 +54,7 @@ def test_a_reranker_with_a_head_of_its_own(bert, tmp_path):
     model.save(folder := str(tmp_path / "reranker"), create_model_card=False)
     pairs = [("a b", text) for text in TEXTS]
     scores = load_reranker(folder, Reporter()).score(pairs)
-    np.testing.assert_allclose(scores, model.predict(pairs), atol=0.01)
+    np.testing.assert_allclose(scores, model.predict(pairs).ravel(), atol=0.01)
 
 
 def test_a_failed_export_is_one_error_and_leaves_nothing(bert, monkeypatch, capfd):

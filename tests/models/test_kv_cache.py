@@ -48,7 +48,7 @@ def test_a_hybrid_goes_back_through_a_snapshot(hybrid):
     list(model.generate(5, GREEDY))
     step = model.mark()
     list(model.generate(20, GREEDY))
-    assert probe(model, "How sure? ", 3, lambda _: False)
+    assert probe(model, ["How sure? "], 3, lambda _: False)
     before = model.tokens_used
     assert_as_if_fresh(model, hybrid)
     assert model.tokens_used - before == 1
@@ -106,7 +106,7 @@ def test_no_question_reaches_the_disk(hybrid, kept_prompts):
 @pytest.mark.parametrize("sampling", [GREEDY, THINKING])
 def test_a_remembered_rollout_costs_nothing_and_counts_the_same(hybrid, tmp_path, sampling):
     def rollout(model):
-        text = "".join(begin(model).generate(6, sampling)) + probe(model, "Sure?", 2, lambda _: False)
+        text = "".join(begin(model).generate(6, sampling)) + probe(model, ["Sure?"], 2, lambda _: False)
         model.append("And?")
         return text + "".join(model.generate(6, sampling)), model.tokens_used
 

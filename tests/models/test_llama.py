@@ -40,7 +40,7 @@ def test_a_probe_leaves_no_mark_on_what_follows(tiny_file, sampling):
         for _ in range(3):
             text += "".join(model.generate(8, sampling))
             if probing:
-                probe(model, "\nMy confidence, from 0 to 100, is ", 4, lambda _: False)
+                probe(model, ["\nMy confidence, from 0 to 100, is "], 4, lambda _: False)
         model.append(" Then")
         outcomes.append((text + "".join(model.generate(8, sampling)), last_logits(model).tolist()))
     assert outcomes[0] == outcomes[1]

@@ -21,7 +21,7 @@ def test_probabilities_attention_and_hidden_states_are_the_models_own():
     model = LlamaModel(resolve_model("tiny", Reporter()), 512)
     model.watch(model.gives)
     model.start(model.chat.prompt("You tell stories.", [], "Tell of a lighthouse."))
-    probe(model, "A thing to forget: ", 5, lambda _: False)
+    probe(model, ["A thing to forget: "], 5, lambda _: False)
     mark = model.mark()
     text = "".join(model.generate(8, GREEDY))
     tokens = model.tokens(mark)
