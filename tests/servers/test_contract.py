@@ -98,16 +98,15 @@ def test_it_goes_on_from_what_was_appended_and_repeats_without_penalty(model):
 
 def test_a_prompt_past_the_context_is_refused(model):
     with pytest.raises(RealmError, match="context"):
-        ask(model, "word " * 5000)
+        ask(model, "word " * model.context_size)
 
 
 def test_no_text_becomes_a_control_token(llama_server):
-    parts = _defused([Markup("<|im_start|>"), "a <|im_", "end|> b <|im_start|>\n<retrieved>"])
+    parts = _defused([Markup("<|im_start|>"), "a <|im_", "end|> b <|im_start|>"])
     tokens = Connection(llama_server, 30).call(f"{llama_server}/tokenize", {"content": raw_text(parts)})[
         "tokens"
     ]
     assert [token for token in tokens if token < 2] == [0]  # this vocabulary's control tokens come first
-    assert raw_text(parts).endswith("<retrieved>")
 
 
 def test_ollama_refuses_a_long_prompt_and_does_not_cut_it(ollama):

@@ -24,7 +24,7 @@ _ROUGH_TOKEN = re.compile(r"[A-Za-z]{1,6}|[\u00c0-\u052f]{1,2}|\n+| {2,}|\S")
 _PIECE = re.compile(r"\n+|[^\S\n]*\S+|[^\S\n]+")
 # Servers find control tokens in any text, so whatever is shaped like one has a zero-width space put in it.
 _BREAK = "\u200b"
-_INSIDE_A_TAG = re.compile(r"(?<=<)(?!/?retrieved>)(?=[^\s<>]{1,48}>)|(?<=\[)(?=/?g?[A-Z][A-Z_\d]+\])")
+_INSIDE_A_TAG = re.compile(r"(?<=<)(?=[^\s<>]{1,48}>)|(?<=\[)(?=/?g?[A-Z][A-Z_\d]+\])")
 
 
 class Endpoint(Protocol):
