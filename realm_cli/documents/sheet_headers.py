@@ -1,9 +1,11 @@
 """Find the rows of a spreadsheet at which a table begins."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from realm_cli.documents.headers import could_name_columns, has_header, is_bold, is_number
+from realm_cli.documents.outline import Block
 from realm_cli.documents.rows import Row
 from realm_cli.text.table_words import is_column_word
 
@@ -19,6 +21,8 @@ def first_table(rows: Sequence[Row]) -> tuple[int, bool]:
         ahead = rows[index : index + _ROWS_SEARCHED * 2]
         if row.groups_columns and len(ahead) > 2 and could_name_columns(ahead[1]):
             continue
+        if len(ahead) > 2 and _repeats_names(ahead[1]) and spread_groups(row, ahead[1]):
+            return index + 1, True
         if _has_blank_corner(ahead[:2]):
             return index, True
         if not len(row.filled) == 1 < width and not _is_above_header(ahead[:_ROWS_SEARCHED]):
@@ -57,6 +61,25 @@ def goes_on_below(rows: Sequence[Row], index: int) -> bool:
     return are_units or (len(texts) > 1 and sum(map(is_column_word, texts)) * 2 > len(texts))
 
 
+def spread_groups(row: Row, header: Row) -> Row | None:
+    """If it reads "2023, , 2024," over "Sales, Costs, Sales, Costs": each column's group.
+
+    That is how merged cells come out of a CSV. A label with no name below it stays its column's own.
+    """
+    columns = [column for column in header.filled if column > 0]
+    labels = [column for column in row.filled if column in columns]
+    if len(labels) < 2 or row.number + 1 != header.number or any(b == a + 1 for a, b in pairwise(labels)):
+        return None
+    if labels[-1] == columns[-1]:  # each label stands over the last column of its group
+        owners = {column: min(at for at in labels if at >= column) for column in columns}
+    else:
+        owners = {
+            column: max(at for at in labels if at <= column) for column in columns if column >= labels[0]
+        }
+    cells = row.cells + [Block("")] * (len(header.cells) - len(row.cells))
+    return replace(row, cells=[cells[owners.get(column, column)] for column in range(len(cells))])
+
+
 def follows_gap(rows: Sequence[Row], index: int) -> bool:
     return rows[index].number > rows[index - 1].number + 1
 
@@ -81,6 +104,11 @@ def _is_later_header(rows: Sequence[Row], first: int, index: int) -> bool:
 def _block(rows: Sequence[Row]) -> Sequence[Row]:
     """Up to the first gap below the second row, since another table may follow it."""
     return rows[: 2 + len(list(takewhile(lambda at: not follows_gap(rows, at), range(2, len(rows)))))]
+
+
+def _repeats_names(row: Row) -> bool:
+    names = [cell.text for cell in row.filled.values()]
+    return could_name_columns(row) and 1 < len(set(names)) < len(names) - 1
 
 
 def _is_under_groups(above: Row, row: Row) -> bool:

@@ -6,10 +6,16 @@ from itertools import pairwise
 
 from realm_cli.documents.headers import is_number
 from realm_cli.documents.limits import require_few_rows
-from realm_cli.documents.outline import Block, Outline
+from realm_cli.documents.outline import Outline
 from realm_cli.documents.passage import TableHead
 from realm_cli.documents.rows import Row, column_names, data_row, render_row
-from realm_cli.documents.sheet_headers import first_table, follows_gap, goes_on_below, later_headers
+from realm_cli.documents.sheet_headers import (
+    first_table,
+    follows_gap,
+    goes_on_below,
+    later_headers,
+    spread_groups,
+)
 
 _MOST_DETAILS_AS_TITLES = 1  # rows such as "Exported on, 3 May"; more are a form, and facts of their own
 _ROWS_COMPARED = 100
@@ -108,27 +114,9 @@ def _with_groups(above: Sequence[Row], row: Row) -> tuple[Sequence[Row], list[Ro
     header = [row]
     while above and above[-1].number + 1 == header[0].number and above[-1].groups_columns:
         above, header = above[:-1], [above[-1], *header]
-    if len(header) == 1 and above and (groups := _groups(above[-1], row)):
+    if len(header) == 1 and above and (groups := spread_groups(above[-1], row)):
         return above[:-1], [groups, row]
     return above, header
-
-
-def _groups(row: Row, header: Row) -> Row | None:
-    """If it reads "2023, , 2024," over "Sales, Costs, Sales, Costs": each column's group."""
-    labels = [column for column in row.filled if column > 0]
-    columns = [column for column in header.filled if column > 0]
-    if len(labels) < 2 or row.number + 1 != header.number or any(b == a + 1 for a, b in pairwise(labels)):
-        return None
-    if labels[-1] == max(columns, default=0):  # each label stands over the last column of its group
-        owners = {column: min(at for at in labels if at >= column) for column in columns}
-    else:
-        owners = {
-            column: max(at for at in labels if at <= column) for column in columns if column >= labels[0]
-        }
-    cells = [
-        row.cells[owners[column]] if column in owners else Block("") for column in range(1, len(header.cells))
-    ]
-    return replace(row, cells=[row.cells[0], *cells])
 
 
 def _count_touching(titles: Sequence[Row], header: Row) -> int:

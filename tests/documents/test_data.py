@@ -71,6 +71,10 @@ def test_decimal_commas_are_not_separators(read):
             ",,2023,,2024\nArea,In,Out,In,Out\nN,1,2,3,4\n",
             ["| Area: N | 2023 In: 1 | 2023 Out: 2 | 2024 In: 3 | 2024 Out: 4 |"],
         ),
+        (
+            "Ward,Floor,Day,,Night,\n,,Lead,Aide,Lead,Aide\nElm,Top,A,B,C,D\n",
+            ["| Ward: Elm | Floor: Top | Day Lead: A | Day Aide: B | Night Lead: C | Night Aide: D |"],
+        ),
     ],
 )
 def test_which_row_is_the_header(read, content, expected):

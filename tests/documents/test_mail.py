@@ -1,3 +1,4 @@
+import re
 from email.message import EmailMessage
 
 import pytest
@@ -76,6 +77,13 @@ def test_a_mailbox_numbers_its_messages(read, line_end):
         ("message 1, Fee", "It is 40.\nFrom May on."),
         ("message 2, Gate", "From here, go left."),
     ]
+
+
+def test_spaces_at_the_ends_of_lines_do_not_stop_the_decoding(read):
+    message = mail("Hi", f"{'The café is open. ' * 9}\n", **{"a.txt": b"It costs 870."})
+    content = message.as_bytes(policy=message.policy.clone(cte_type="7bit"))
+    body, attached = read("a.eml", re.sub(rb"(?<=\S)\n", b"  \n", content))
+    assert (body.text.count("The café is open."), attached.text) == (9, "It costs 870.")
 
 
 def test_a_long_attachment_shows_progress_page_by_page(read, monkeypatch):

@@ -1,6 +1,7 @@
 """Emails: the subject as the heading, the people and the date, the body, and the attachments."""
 
 import mimetypes
+import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -15,6 +16,8 @@ from realm_cli.documents.outline import Block, Outline, Section
 from realm_cli.documents.source_lines import SourceLines
 
 _HEADERS = ("From", "To", "Cc", "Date")
+# A line may gain spaces on its way. After these two, they keep the standard library from decoding a part.
+_PADDED = re.compile(rb"(^content-transfer-encoding:[ \t]*\S+|=)[ \t]+(?=\r?$)", re.IGNORECASE | re.MULTILINE)
 _NO_DOCUMENTS = (
     "audio/",
     "video/",
@@ -29,7 +32,7 @@ def read(path: Path) -> Iterator[Section]:
 
 
 def parse_message(data: bytes) -> EmailMessage:
-    data = data if b"\n" in data else data.replace(b"\r", b"\n")
+    data = _PADDED.sub(rb"\1", data if b"\n" in data else data.replace(b"\r", b"\n"))
     return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
 
 
