@@ -13,7 +13,7 @@ fact: a name, number, date, place or short phrase
 yes-no: a yes or a no
 explanation: several sentences or a list; how to do something, why, what a policy says
 summary: a summary of one whole document
-files: the files that mention some words, which you give in quotes
+files: only if it asks which files mention some words; give the words in quotes
 Then give the work that it takes:
 lookup: it is written down in one place
 reasoning: the asker's own case is set against a rule, or facts are joined, compared or calculated
@@ -30,6 +30,7 @@ _EXAMPLES = (
     ("Which supplier billed us the most?", "fact everything"),
     ("Can you tell me about the bike scheme?", "explanation lookup"),
     ("Which documents mention Tavin Labs?", 'files "Tavin Labs"'),
+    ("I have a query about the pier survey. Who should I phone?", "fact lookup"),
     ("Which is older, Norrow Mill or Ketter Hall?", "fact reasoning"),
     ("Summarise the rules on pets in lease.pdf", "explanation lookup"),
     ("What are the steps for closing the shop?", "explanation lookup"),
