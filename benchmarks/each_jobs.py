@@ -18,7 +18,7 @@ FILES = 16
 def converse(body, headers):
     time.sleep(1)
     prompt = json.dumps(body["messages"])
-    if "Label the question" in prompt:
+    if "lease-" not in prompt:
         return chat_events("fact lookup")
     if "Yes or No" in body["messages"][-1]["content"][-200:]:
         return chat_events("Yes")

@@ -207,10 +207,11 @@ class Realm:
             loading = self._loading if jobs == 1 else Loading(self.model_name, partial(_connect, settings))
             parts = (loading, self._searcher, settings, self._checker)
             fits, drafter = self._tuned.fits, self._drafter if solve.drafts else None
-            return lambda question, file: solve(Run(question, *parts, file, fits=fits, drafter=drafter))
+            return lambda text, files: Run(text, *parts, files, fits=fits, drafter=drafter)
 
         conditions = repr((self.model_name, settings, scope.period))
-        yield from EachFile(self._index, scope, conditions, self._reporter).ask(texts, new_asker, jobs)
+        each = EachFile(self._index, scope, solve, conditions, self._reporter)
+        yield from each.ask(texts, new_asker, jobs)
 
     def require_strategy(self, name: str) -> Strategy:
         """Raises if it cannot run with these settings. No model is fetched to find out."""

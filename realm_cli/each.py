@@ -1,7 +1,7 @@
 """The same questions, asked of every file in turn."""
 
 import threading
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -10,12 +10,15 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from realm_cli.progress import Reporter
-from realm_cli.reasoning.events import Answer, Citation, Event, Status
+from realm_cli.reasoning.events import Answer, Citation, Status
+from realm_cli.reasoning.question import Question
+from realm_cli.reasoning.run import Run
 from realm_cli.retrieval.scope import Scope
 from realm_cli.store.file_answers import FileAnswers
 from realm_cli.store.index import Index
+from realm_cli.strategies.catalogue import Strategy
 
-Asker = Callable[[str, Scope], Iterable[Event]]
+Asker = Callable[[str, Scope], Run]  # sets up a question for its own model
 
 MOST_JOBS = 256
 _TASK = "Asking"
@@ -43,9 +46,12 @@ class _Job(NamedTuple):
 
 
 class EachFile:
-    def __init__(self, index: Index, scope: Scope, conditions: str, reporter: Reporter) -> None:
-        self._index, self._scope, self._reporter = index, scope, reporter
+    def __init__(
+        self, index: Index, scope: Scope, solve: Strategy, conditions: str, reporter: Reporter
+    ) -> None:
+        self._index, self._scope, self._solve, self._reporter = index, scope, solve, reporter
         self._saved = FileAnswers(index, conditions)
+        self._labelled: dict[str, Question] = {}
 
     def ask(
         self, questions: Sequence[str], new_asker: Callable[[], Asker], jobs: int
@@ -60,6 +66,9 @@ class EachFile:
         askers = [new_asker() for _ in waiting[:jobs]]
         if waiting:
             self._reporter.progress(_TASK, 0, len(waiting))
+        # The model labels a question once, however many files it is asked of.
+        for text in dict.fromkeys(job.question for job in waiting):
+            self._labelled[text] = askers[0](text, self._scope).question
         with closing(self._answers(waiting, askers)) as answers:
             counted = enumerate(answers, 1)
             for row in known.values():
@@ -94,8 +103,10 @@ class EachFile:
             job.path, job.question, saved["status"], saved["answer"], saved["detail"], citations
         )
 
-    def _answer(self, job: _Job, ask: Asker) -> FileAnswer:
-        *_, said = ask(job.question, replace(self._scope, file_id=job.file_id))
+    def _answer(self, job: _Job, asker: Asker) -> FileAnswer:
+        run = asker(job.question, replace(self._scope, file_id=job.file_id))
+        run.question = self._labelled[job.question]
+        *_, said = self._solve(run)
         assert isinstance(said, Answer)
         detail = " ".join([said.detail, *said.caveats]).strip()
         row = FileAnswer(job.path, job.question, said.status, said.answer, detail, said.citations)
@@ -114,11 +125,11 @@ class EachFile:
         for job in jobs:
             queue.put(job)
 
-        def work(ask: Asker) -> None:
+        def work(asker: Asker) -> None:
             with suppress(Empty):
                 while futures[job := queue.get_nowait()].set_running_or_notify_cancel():
                     try:
-                        futures[job].set_result(self._answer(job, ask))
+                        futures[job].set_result(self._answer(job, asker))
                     except Exception as error:
                         futures[job].set_exception(error)
 

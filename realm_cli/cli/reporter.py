@@ -28,6 +28,7 @@ class TerminalReporter(Reporter):
             console=self._console,
             transient=True,
             redirect_stdout=False,
+            speed_estimate_period=3600,  # the default, 30 s, gives no time left where a step takes longer
         )
         self._tasks: dict[str, TaskID] = {}
         self._last_line_at: dict[str, float] = {}

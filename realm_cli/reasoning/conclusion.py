@@ -15,7 +15,7 @@ from realm_cli.text.wording import is_no_answer
 
 _CLOSEST_SHOWN = 3
 _CUT_SHORT = "The answer was cut short at its limit. `--effort thorough` allows a longer one."
-_PARTIAL = "This rests on the passages that were found, so it may be partial. To ask every file: {command}"
+_PARTIAL = "This rests on the passages that were found, so it may be partial."
 
 
 def check_reply(run: Run, reply: Reply) -> Verdict:
@@ -80,12 +80,12 @@ def _signals(reply: Reply, verdict: Verdict) -> dict[str, float]:
 
 
 def _caveats(run: Run, reply: Reply) -> list[str]:
-    has_rows = any(excerpt.result.stored.passage.rows for excerpt in run.evidence.excerpts)
-    is_scattered = has_rows or not run.evidence.reading.is_sure
-    is_partial = run.question.needs_everything and reply.sources is None and is_scattered
-    command = f"realm ask --each {shlex.quote(run.text)}"
-    return [
-        *reply.caveats,
-        *[_CUT_SHORT] * reply.is_cut_short,
-        *[_PARTIAL.format(command=command)] * is_partial,
-    ]
+    caveats, evidence = [*reply.caveats, *[_CUT_SHORT] * reply.is_cut_short], run.evidence
+    if not run.question.needs_everything or reply.sources is not None:
+        return caveats
+    if not evidence.reading.is_sure:
+        paths = (word for path in evidence.scope.paths for word in ("--path", path))
+        command = shlex.join(["realm", "ask", "--each", run.text, *paths])
+        return [*caveats, f"{_PARTIAL} To ask every file: {command}"]
+    has_rows = any(excerpt.result.stored.passage.rows for excerpt in evidence.excerpts)
+    return caveats + [_PARTIAL] * has_rows

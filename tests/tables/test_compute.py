@@ -1,5 +1,7 @@
 import pytest
+from rich.console import Console
 
+from realm_cli.cli.view import RunView
 from realm_cli.reasoning.events import Computation, Step, event_from_json, event_to_json
 from tests.scripted import ScriptedModel, of_kind, run_with
 
@@ -8,6 +10,8 @@ LEASE = (
     "The lease ends on 30 June 2027. Notice is due 90 days before the lease ends. "
     "Rent rose from $800 to $1,000."
 )
+
+pytestmark = pytest.mark.usefixtures("warm_encoders")
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +36,17 @@ def test_an_extreme_comes_from_the_whole_table_and_cites_its_row(realm):
     ]
     assert of_kind(Step, events)[0].text == answer.computation.query
     assert event_from_json(event_to_json(answer)) == answer
+
+
+def test_the_terminal_shows_the_query_its_extent_and_the_rows(realm):
+    _, events = ask(realm, "How many delays in all?", "SUM(delays) FROM ferries WHERE delays > 28")
+    view = RunView(out := Console(record=True, width=120))
+    for event in events:
+        view.show(event)
+    shown = out.export_text()
+    assert "SELECT SUM(delays) FROM ferries WHERE delays > 28" in shown
+    assert "all 30 rows of ferries.csv, leaving out 1 of totals" in shown
+    assert "Gull 29" in shown and "Gull 30" in shown
 
 
 def test_a_failed_query_goes_back_with_its_error(realm):

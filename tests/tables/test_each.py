@@ -22,14 +22,19 @@ FILES = {
     "silent.md": "Pets are welcome.",
 }
 
+pytestmark = pytest.mark.usefixtures("warm_encoders")
+
 
 def period_in(prompt):
     return next(iter(re.findall(r"notice period is (\d+ days)", prompt)), "unknown")
 
 
-def reading(realm, answer=period_in):
-    model = ScriptedModel(lambda prompt: f"The notice period is {period_in(prompt)}.", answer)
-    return Realm(realm._directory, model=model)
+def reader(answer=period_in, **told):
+    return ScriptedModel(lambda prompt: f"The notice period is {period_in(prompt)}.", answer, **told)
+
+
+def reading(realm, model=None):
+    return Realm(realm._directory, model=model or reader())
 
 
 def answers(rows):
@@ -38,7 +43,8 @@ def answers(rows):
 
 def test_every_file_is_asked_alone_and_only_again_if_it_changed(indexed):
     realm = indexed(FILES)
-    first = list(reading(realm).ask_each(NOTICE))
+    first = list(reading(realm, model := reader()).ask_each(NOTICE))
+    assert len(model.prompts("label")) == 1
     assert [row.answer for row in first] == ["30 days", "90 days", "60 days", ""]
     assert first[0].citations == [Citation(first[0].path, 1, None, "", FILES["a.md"])]
     assert list(reading(realm).ask_each(NOTICE)) == first
@@ -60,17 +66,24 @@ def test_an_interrupted_run_goes_on_where_it_was(indexed):
 
     realm = indexed(FILES)
     with pytest.raises(KeyboardInterrupt):
-        list(reading(realm, stop_at_the_third).ask_each(NOTICE))
+        list(reading(realm, reader(stop_at_the_third)).ask_each(NOTICE))
     assert [bool(row.tokens) for row in reading(realm).ask_each(NOTICE)] == [False, False, True, True]
 
 
+def test_a_question_for_every_file_gives_the_command_that_asks_them(indexed):
+    asked = reading(indexed(FILES), reader(label="fact everything"))
+    (caveat,) = asked.ask(NOTICE, paths=["*.md"]).caveats
+    assert caveat.endswith(f"realm ask --each '{NOTICE}' --path '*.md'")
+    assert not any("--each" in row.detail for row in asked.ask_each(NOTICE))
+
+
 @contextmanager
-def server(on_label=lambda: None):
+def server(on_passages):
     def converse(body, headers):
         prompt, last = json.dumps(body["messages"]), body["messages"][-1]["content"]
-        if "Label the question" in prompt:
-            on_label()
+        if not any(name in prompt for name in FILES):
             return chat_events("fact lookup")
+        on_passages()
         if "Yes or No" in last[-200:]:
             return chat_events("Yes")
         period = period_in(prompt)
@@ -86,7 +99,7 @@ def run(realm, *arguments):
 
 
 def test_jobs_ask_a_server_at_once_and_fill_a_sheet(indexed, tmp_path):
-    realm, sheet, all_four = indexed(FILES), tmp_path / "out.csv", threading.Barrier(4, timeout=60)
+    realm, sheet, all_four = indexed(FILES), tmp_path / "out.csv", threading.Barrier(4, timeout=30)
     calls = count()
     with server(lambda: next(calls) < 4 and all_four.wait()) as address:
         each = ["--each", NOTICE, "How long is the notice?", "--server", address]
