@@ -4,7 +4,7 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
-from tests.models.reciter import CONTEXT, write_reciter
+from tests.models.reciter import CONTEXT, REPLY, write_reciter
 
 
 def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
@@ -49,7 +49,7 @@ def test_a_real_client_searches_reads_and_asks(indexed, tmp_path):
             assert (await call("status"))["files"] == 2
             answer = await call("ask", question="What is the gate code?", paths=["site.md"])
             assert (answer["status"], answer["closest"][0]["path"]) == ("not_found", found["path"])
-            assert answer["detail"] == "" and isinstance(answer["guess"], str)
+            assert (answer["detail"], answer["guess"]) == ("", REPLY)
             (row,) = (await call("ask_each", questions=["What is the gate code?"], paths=["site.md"]))["rows"]
             assert (row["path"], row["status"]) == (found["path"], "not_found")
 

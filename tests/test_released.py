@@ -61,5 +61,5 @@ def test_it_can_be_asked_and_keeps_the_old_trace(contract, tmp_path, monkeypatch
     monkeypatch.setenv("REALM_CONTEXT", str(CONTEXT))
     model = str(write_reciter(tmp_path / "reciter.gguf").path)
     answer = printed(contract, "ask", "What is the mooring fee?", "--model", model)
-    assert answer["trace_id"] == "2" and "135 crowns" in json.dumps(answer["citations"] + answer["closest"])
+    assert (answer["trace_id"], answer["sources"][0]) == ("2", "harbour.md")
     assert "135 crowns" in printed(contract, "trace", "1")["answer"]

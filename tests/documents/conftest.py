@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from realm_cli.documents.errors import UnreadableError
@@ -34,8 +32,5 @@ def refusal(read):
 
 
 @pytest.fixture
-def ordinary_files():
-    folder = Path(__file__).resolve().parents[3] / "shared" / "ordinary-files"
-    if not folder.is_dir():
-        pytest.skip("the real sample files are not beside the repository")
-    return folder
+def ordinary_files(shared):
+    return shared / "ordinary-files"

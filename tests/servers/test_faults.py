@@ -1,6 +1,8 @@
 """Servers that fail, and the turn-by-turn mode, with scripted replies."""
 
+import itertools
 import json
+import re
 import socket
 import threading
 import time
@@ -193,12 +195,13 @@ def test_a_web_site_is_not_taken_for_a_model_server():
 
 def test_eval_keeps_several_questions_in_flight_and_stores_no_key(sample_index, tmp_path, monkeypatch):
     monkeypatch.setenv("REALM_API_KEY", KEY)
-    together = threading.Barrier(3, timeout=60)
+    together, arrivals = threading.Barrier(3, timeout=60), itertools.count()
 
     def converse(body, headers):
         assert headers["Authorization"] == f"Bearer {KEY}"
-        together.wait()
-        return chat_events(body["messages"][-3]["content"].split()[-1])
+        if next(arrivals) < together.parties:
+            together.wait()
+        return chat_events(re.findall(r"Repeat (\d)", json.dumps(body["messages"]))[-1])
 
     lines = [json.dumps({"question": f"Repeat {n}", "answers": [str(n)]}) for n in range(6)]
     (tmp_path / "q.jsonl").write_text("\n".join(lines))
