@@ -6,12 +6,13 @@ from realm_cli.retrieval.tables.table import tables_of
 from realm_cli.store.index import StoredPassage
 
 
-def tables_from(path, text):
-    path.write_text(text, encoding="utf-8")
+def tables_from(path, text=None):
+    if text is not None:
+        path.write_text(text, encoding="utf-8")
     passages = read_passages(path, lambda text: len(text) // 4, 256)
     stored = [StoredPassage(at, 1, at, at, path, path.name, passage) for at, passage in enumerate(passages)]
     return tables_of(stored, range(len(stored)))
 
 
-def database_from(path, text):
+def database_from(path, text=None):
     return Database(tables_from(path, text))

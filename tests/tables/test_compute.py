@@ -8,7 +8,7 @@ from tests.scripted import ScriptedModel, of_kind, run_with
 FERRIES = "Ferry,Delays\n" + "".join(f"Gull {number},{number}\n" for number in range(1, 31)) + "Total,465\n"
 LEASE = (
     "The lease ends on 30 June 2027. Notice is due 90 days before the lease ends. "
-    "Rent rose from $800 to $1,000."
+    "Rent rose from $800 to $1,000. The deposit went from $3.2 million to $4.4 million."
 )
 
 pytestmark = pytest.mark.usefixtures("warm_encoders")
@@ -85,6 +85,10 @@ def test_a_yes_or_no_is_computed(realm):
         ("When is notice due?", "1 April 2027", "date('2027-06-30', '-90 days')", "1 April 2027", 2),
         ("By how much did the rent rise?", "20%", "(1000 - 800) * 100 / 800", "25%", 1),
         ("By how much did the rent rise?", "25%", "(1000 - 800) / 800", "25%", 1),
+        ("By how much did the rent rise?", "$300 a month", "1000 - 800", "$200 a month", 1),
+        ("By how much did the deposit rise?", "$1.1 million", "4.4 - 3.2", "$1.2 million", 1),
+        ("By how much did the deposit rise?", "$1.2 million", "4400000 - 3200000", "$1.2 million", 1),
+        ("By how much did the deposit rise?", "$1.1 million", "4400000 - 3200000", "1,200,000", 1),
     ],
 )
 def test_arithmetic_on_cited_figures_is_computed(realm, question, said, query, right, cited):

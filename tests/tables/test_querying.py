@@ -1,3 +1,7 @@
+import json
+from pathlib import Path
+
+import docx
 import pytest
 
 from realm_cli.documents import limits
@@ -129,6 +133,28 @@ def test_headings_and_cells_stay_data(tmp_path):
     names = ["x_drop_table_t", "select_", "col_2024", "grosse", "名前", "name", "name_2"]
     assert [column.name for column in table.columns] == names
     assert Database([table]).query(f"SELECT * FROM {table.name} LIMIT 1").rows[0][0] == "Robert'); --"
+
+
+def test_a_table_that_fills_many_passages_is_whole_in_every_format(tmp_path):
+    rows = [("Item", "Cost"), *((f"Part {number}", f"{number},000") for number in range(1, 201))]
+    html = "".join(f"<tr><td>{item}</td><td>{cost}</td></tr>" for item, cost in rows[1:])
+    texts = {
+        "html": f"<table><tr><th>Item</th><th>Cost</th></tr>{html}</table>",
+        "json": json.dumps([dict(zip(rows[0], row, strict=True)) for row in rows[1:]]),
+        "md": "\n".join(f"| {item} | {cost} |" for item, cost in [rows[0], ("---", "---"), *rows[1:]]),
+        "docx": None,
+    }
+    table = (document := docx.Document()).add_table(0, 2)
+    for row in rows:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
+    document.save(tmp_path / "parts.docx")
+    for kind, text in texts.items():
+        computed = database_from(tmp_path / f"parts.{kind}", text).query("SELECT SUM(cost) FROM parts")
+        assert (kind, computed.rows, computed.covered) == (kind, [["20,100,000"]], 200)
+
+    printed = database_from(Path(__file__).parents[1] / "documents" / "files" / "seed-list.pdf")
+    assert printed.query("SELECT COUNT(spacing_cm) FROM seed_list").rows == [["40"]]
 
 
 def test_tables_with_the_same_columns_are_one(tmp_path):

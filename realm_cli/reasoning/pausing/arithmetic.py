@@ -19,6 +19,7 @@ from realm_cli.text.words import stems
 
 _CONSTANTS = {1, 2, 7, 12, 24, 52, 60, 100, 365, 1000}  # of calendars and percentages; no source gives them
 _SURE = 0.5
+_NEAR = 5  # times; a guess that is further from the result may be in another unit
 
 
 def calculate(
@@ -50,8 +51,7 @@ def calculate(
         return None
     yield meter.record(computed.query, paused=True, decision=f"it is computed, and gives {result}")
     marks = "".join(f"[{number}]" for number in range(1, len(sources) + 1))
-    # The model's own words have the unit, so they are kept if they are right.
-    answer = reply.answer if _agrees(reply.answer, result) else _with_unit(result, reply.answer, operands)
+    answer = _corrected(reply.answer, result)
     detail = f"Computed as {computed.query.removeprefix('SELECT ')} {marks}."
     return replace(
         reply, answer=answer, detail=detail, sources=sources, computation=Computation(computed.query, 0)
@@ -81,19 +81,18 @@ def _sources(operands: Sequence[str], sentences: Sequence[Excerpt], topic: str) 
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _agrees(said: str, result: str) -> bool:
+def _corrected(said: str, result: str) -> str:
+    """The model's words have the unit, so they are kept, with the result in place of a wrong figure."""
     if days := [written.period for written in find_dates(result) if written.period.is_day]:
-        return days == [written.period for written in find_dates(said)]
+        return said if days == [written.period for written in find_dates(said)] else result
     ours, theirs = figures_claimed(result), figures_claimed(said)
     if len(ours) != 1 or len(theirs) != 1 or not ours[0].values or not theirs[0].values:
-        return False
-    rounding = 0.5 * 10 ** -len(theirs[0].text.partition(".")[2])
-    scales = (1, 100) if "%" in said else (1,)
-    return any(math.isclose(ours[0].values[0] * s, theirs[0].values[0], abs_tol=rounding) for s in scales)
-
-
-def _with_unit(result: str, said: str, operands: Sequence[str]) -> str:
-    if "%" in said:
-        return f"{result}%" if any(o in ("100", "100.0") for o in operands) else result
-    currency = re.search("[$£€¥]", said)
-    return f"{currency[0]}{result}" if currency else result
+        return result
+    value, guess, digits = ours[0].values[0], theirs[0].values[0], theirs[0].text
+    written = next((f.values[0] for f in figures_claimed(digits)), guess)  # 3.2, of "3.2 million"
+    rounding = 0.5 * 10 ** -len(digits.partition(".")[2])
+    scales = (1, written / guess if guess else 1, 100 if "%" in said else 1)
+    if any(math.isclose(value * scale, written, abs_tol=rounding) for scale in scales):
+        return said
+    has_same_unit = written / _NEAR < value < written * _NEAR and "-" not in said + result
+    return said.replace(digits, result, 1) if has_same_unit and digits in said else result
