@@ -7,6 +7,7 @@ from realm_cli.text.folding import fold
 from realm_cli.text.words import STOP_WORDS, exact_terms, stem
 
 _WORD = re.compile(r"(?<![\w'’@./-])[^\W\d_]{4,30}(?![\w@/-]|['’]t|\.\w)")
+_CONTRACTION = re.compile(r"(?:nt|s|re|ve|ll)$")  # typed without its apostrophe: "dont" is no slip for "done"
 _SHORTEST_NAME = 7
 _SHORTEST_WITH_TWO_SLIPS = 8
 
@@ -29,7 +30,8 @@ def _may_be_a_slip(word: str) -> bool:
 
 
 def _is_unknown(lookup: Lookup, word: str) -> bool:
-    if word in STOP_WORDS or not word.isascii() or lookup.index.catalogue.holding(word):
+    is_small = not STOP_WORDS.isdisjoint({word, _CONTRACTION.sub("", word)})
+    if is_small or not word.isascii() or lookup.index.catalogue.holding(word):
         return False
     # The embedder's vocabulary is a dictionary: "boat" is no slip for "boot", whatever the folder has.
     return all(lookup.embedder.count_tokens(form) > 1 for form in {word, word.removesuffix("s")})
