@@ -1,5 +1,6 @@
 """Direct hits: full-text and vector search, fused and reranked."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from realm_cli.learned.scorer import sigmoid
@@ -17,6 +18,7 @@ _EXACT_KEPT = 4
 _FUSED_RANK_COST = 0.1
 _PREFERRED_READ = 4
 _PREFERENCE = 1.5  # logits
+_SAME_FILE_COST = 1.0  # logits
 
 
 def find_direct(lookup: Lookup, wanted: int, also: Sequence[int] = ()) -> list[Result]:
@@ -38,6 +40,16 @@ def find_direct(lookup: Lookup, wanted: int, also: Sequence[int] = ()) -> list[R
 
 def best_first(results: Iterable[Result]) -> list[Result]:
     return sorted(results, key=lambda result: -result.score)
+
+
+def spread_over_files(logits: dict[Result, float]) -> dict[Result, float]:
+    """A passage loses a little for each better one from its file, so that one file does not crowd out all."""
+    from_file: Counter[int] = Counter()
+    spread = {}
+    for result in sorted(logits, key=lambda result: -logits[result]):
+        spread[result] = logits[result] - _SAME_FILE_COST * from_file[result.stored.file_id]
+        from_file[result.stored.file_id] += 1
+    return spread
 
 
 def preference(lookup: Lookup, result: Result) -> float:

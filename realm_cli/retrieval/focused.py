@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import replace
 
 from realm_cli.learned.scorer import HopScorers, sigmoid
-from realm_cli.retrieval.direct import best_first, find_direct, fused_pool
+from realm_cli.retrieval.direct import best_first, find_direct, fused_pool, spread_over_files
 from realm_cli.retrieval.hops.features import Step
 from realm_cli.retrieval.hops.link_hop import LinkHop
 from realm_cli.retrieval.lookup import Lookup
@@ -50,9 +50,14 @@ def _inside(lookup: Lookup, wanted: int) -> list[Result]:
     openings = lookup.index.catalogue.openings(lookup.among or ())[:_MOST_OPENINGS] if is_general else []
     results = find_direct(lookup, wanted, also=openings)
     best = max((result.scores.get("bm25", 0.0) for result in results), default=0.0)
+    logits = {}
     for result in results:
         shortfall = (best - result.scores.get("bm25", 0.0)) / max(best, _GOOD_BM25)
-        result.score = sigmoid(result.scores["rerank"] - _WORDS_WEIGHT * shortfall)
+        logits[result] = result.scores["rerank"] - _WORDS_WEIGHT * shortfall
+    if len(lookup.file_ids or ()) > 1:
+        logits = spread_over_files(logits)
+    for result, logit in logits.items():
+        result.score = sigmoid(logit)
     results = best_first(results)
     for result in results:
         if result.stored.id in openings:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from realm_cli.learned.scorer import HopScorers, Scorer, sigmoid
-from realm_cli.retrieval.direct import preference
+from realm_cli.retrieval.direct import preference, spread_over_files
 from realm_cli.retrieval.hops.features import (
     Features,
     Step,
@@ -27,7 +27,6 @@ _PAIR_CHARACTERS = 700
 _TRUSTED_PROMISE = -1.0  # below this logit, a good direct hit that a step also reaches stays a direct one
 # The top direct hit scores at least this, and later ones less, so that an unlikely hop displaces none.
 _DIRECT_FLOOR = 0.1
-_SAME_FILE_COST = 1.0  # logits that a passage loses for each better one from its file
 
 
 class LinkHop:
@@ -109,11 +108,8 @@ class LinkHop:
     def ranking(self, scorer: Scorer) -> list[Result]:
         rows = self.described()
         logits = dict(zip(rows, scorer.logits(list(rows.values())), strict=True))
-        from_file: Counter[int] = Counter()
-        for result in sorted(logits, key=lambda result: -logits[result]):
-            cost = _SAME_FILE_COST * from_file[result.stored.file_id]
-            result.score = sigmoid(logits[result] - cost + preference(self._lookup, result))
-            from_file[result.stored.file_id] += 1
+        for result, logit in spread_over_files(logits).items():
+            result.score = sigmoid(logit + preference(self._lookup, result))
         for rank, result in enumerate(self._direct, 1):
             result.score = max(result.score, _DIRECT_FLOOR / math.sqrt(rank))
         return sorted(logits, key=lambda result: -result.score)
