@@ -1,90 +1,94 @@
-"""Answers with `small` on the first dev questions of each multi-hop set: the table, ablations and plot.
+"""Right, wrong and refused answers, or F1, and their cost, on the first questions of each set.
 
-Each row is what `realm eval --always-answer` gives with the flags in its name, pooled over the sets.
+A run is a strategy, settings, or both: --run realm --run single --run max_pauses=0,effort=quick.
+Each token that the model writes is stored by its prompt, so the script resumes, runs that begin alike pay
+for that once, and after a change to realm only what it touches is run again.
+The answers themselves are in benchmarks/work/answers/.
 """
 
-from itertools import zip_longest
-from pathlib import Path
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from statistics import mean
+from typing import Any
 
-import numpy as np
-from corpora import MULTI_HOP, data_parser
-from plot import plot_f1_against_tokens
-from report import costs, gain, points, row
-from rolling import load
+from corpora import WORK, data_parser
+from report import points, row
+from sets import MODEL, question_set
 
-from realm_cli.config import SIGNALS
-from realm_cli.learned.fitted import Fitted
-from realm_cli.tuning.rollouts import Rollout
+from realm_cli.api import Realm
+from realm_cli.config import Settings
+from realm_cli.evaluation.grading import GRADES
+from realm_cli.evaluation.questions import Question
+from realm_cli.evaluation.rows import Outcome
+from realm_cli.evaluation.summary import score
+from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.remembering import RememberingModel
+from realm_cli.progress import Reporter
 
-PLOT = Path(__file__).parents[1] / "docs" / "f1-against-tokens.svg"
+Scores = list[dict[str, float]]
 
 
-class Bench:
-    def __init__(self, data: Path) -> None:
-        sets = [load(data, name, "dev") for name in MULTI_HOP]
-        # The sets take turns, so that a shorter run has the first questions of a longer one.
-        turns = zip_longest(*([(roller, question) for question in questions] for roller, questions in sets))
-        self.questions = [pair for turn in turns for pair in turn if pair]
+def remembering(name: str) -> RememberingModel:
+    WORK.mkdir(exist_ok=True)
+    return RememberingModel(resolve_model(name, Reporter()), Settings().context, WORK / "tokens.sqlite")
 
-    def run(self, limit: int, **settings: object) -> list[Rollout]:
-        return [
-            roller.run(question, fits=[Fitted.shipped()], always_answer=True, **settings)
-            for roller, question in self.questions[: limit * len(MULTI_HOP)]
-        ]
+
+def settings_of(run: str) -> dict[str, Any]:
+    settings = {}
+    for part in run.split(","):
+        name, _, value = part.rpartition("=")
+        with suppress(ValueError):
+            value = json.loads(value)
+        settings[name or "strategy"] = value
+    return settings
+
+
+def answer_all(realm: Realm, questions: list[Question], label: str, always_answer: bool) -> Scores:
+    (folder := WORK / "answers").mkdir(exist_ok=True)
+    scores = []
+    with (folder / f"{label.replace('/', '-')}.jsonl").open("w", encoding="utf-8") as file:
+        for question in questions:
+            paths = [question.path] if question.path else []
+            answer = realm.ask(question.text, paths=paths, always_answer=always_answer, keep_trace=False)
+            scores.append(score(question, Outcome.of(answer)))
+            kept = {"id": question.id, "question": question.text, "scores": scores[-1], **asdict(answer)}
+            print(json.dumps(kept, default=str, ensure_ascii=False), file=file, flush=True)
+    return scores
+
+
+def cells(scores: Scores, first: Scores) -> list[object]:
+    """A set that lists what to `accept` is graded; any other is scored by F1."""
+    measure = "right" if "right" in scores[0] else "f1"
+    grades = [f"{sum(each[name] for each in scores):.0f}" if measure == "right" else "" for name in GRADES]
+    gaps = [one[measure] - other[measure] for one, other in zip(scores, first, strict=True)]
+    return [
+        len(scores),
+        *grades,
+        points([each["f1"] for each in scores]) if measure == "f1" else "",
+        "" if scores is first else points(gaps, "+"),
+        f"{mean(each['retrievals'] for each in scores):.2f}",
+        f"{mean(each['tokens'] for each in scores):.0f}",
+    ]
 
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--limit", type=int, default=60, help="questions from each set")
-    parser.add_argument(
-        "--ircot-limit", type=int, default=60, help="the same for ircot, the slowest; 0 for none"
-    )
-    parser.add_argument(
-        "--without", nargs="*", default=SIGNALS, help="the signals to leave out, one at a time"
-    )
+    parser.add_argument("--set", action="append", help="repeat for several; default: everyday-dev")
+    parser.add_argument("--run", action="append", help="repeat for several; default: realm, single")
+    parser.add_argument("--limit", type=int, default=40, help="questions from each set")
+    parser.add_argument("--model", default=MODEL)
+    parser.add_argument("--always-answer", action="store_true", help='a guess in place of "not found"')
     options = parser.parse_args()
-    bench = Bench(options.data)
-    runs = {name: bench.run(options.limit, strategy=name) for name in ("realm", "single")}
-    if options.ircot_limit:
-        runs["ircot"] = bench.run(options.ircot_limit, strategy="ircot")
-    compare(runs)
-    ablated = ablate(bench, options.limit, runs["realm"], options.without)
-    check_citations(runs["realm"])
-    PLOT.write_text(plot_f1_against_tokens(runs | {"first look alone": ablated}), encoding="utf-8")
-
-
-def compare(runs: dict[str, list[Rollout]]) -> None:
-    parts = [slice(at, None, len(MULTI_HOP)) for at in range(len(MULTI_HOP))] + [slice(None)]
-    row("F1", "Questions", *MULTI_HOP, "All", "Retrievals", "Tokens")
-    for name, own in runs.items():
-        row(name, len(own), *(points([r.f1 for r in own[part]]) for part in parts), *costs(own))
-    for name in list(runs)[1:]:
-        gains = [gain(runs["realm"][part], runs[name][part]) for part in parts]
-        row(f"realm over {name}", len(runs[name]), *gains, *costs(runs["realm"][: len(runs[name])]))
-
-
-def ablate(bench: Bench, limit: int, full: list[Rollout], signals: list[str]) -> list[Rollout]:
-    """Returns the runs without any pause."""
-    # Only a step that is free to pause has a look-ahead.
-    rate = np.mean([step.paused for r in full for step in r.answer.steps if "lookahead" in step.signals])
-    unpaused = bench.run(limit, max_pauses=0)
-    variants = {
-        "--max-pauses 0": unpaused,
-        f"--random-pauses {rate:.2f}": bench.run(limit, random_pauses=round(float(rate), 2)),
-    } | {f"--without {signal}": bench.run(limit, without=signal) for signal in signals}
-    row("Flags", "F1", "Against the full loop", "Retrievals", "Tokens")
-    for name, own in variants.items():
-        row(f"`{name}`", points([r.f1 for r in own]), gain(own, full), *costs(own))
-    return unpaused
-
-
-def check_citations(rollouts: list[Rollout]) -> None:
-    cited = [citation for rollout in rollouts for citation in rollout.answer.citations]
-    verbatim = sum(citation.quote in citation.path.read_text(encoding="utf-8") for citation in cited)
-    right = [rollout for rollout in rollouts if rollout.f1 >= 0.5]
-    sourced = sum(any(c.path.name in r.question.sources for c in r.answer.citations) for r in right)
-    print(f"{verbatim} of {len(cited)} quotes are in their file.")
-    print(f"{sourced} of {len(right)} right answers cite a supporting file.")
+    model = remembering(options.model)
+    row("Set", "Run", "Asked", "Right", "Wrong", "Refused", "F1", "Against the first", "Retrievals", "Tokens")
+    for name in options.set or ["everyday-dev"]:
+        asked, first = question_set(options.data, name), None
+        for run in options.run or ["realm", "single"]:
+            realm, label = asked.realm(model=model, **settings_of(run)), f"{model.name} {name} {run}"
+            scores = answer_all(realm, asked.questions[: options.limit], label, options.always_answer)
+            first = first or scores
+            row(name, run, *cells(scores, first))
 
 
 if __name__ == "__main__":

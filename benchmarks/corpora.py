@@ -39,6 +39,12 @@ class Corpus:
 
 
 def prepare(data: Path, name: str, split: str) -> Corpus:
+    corpus = unpack(data, name, split)
+    sync_folders(corpus.index, [corpus.index.with_name("docs")], reporter=Reporter())
+    return corpus
+
+
+def unpack(data: Path, name: str, split: str) -> Corpus:
     """`name` is a question set, with "-untitled" for files without headings, or "postgres"."""
     home = WORK / (name if name == "postgres" else f"{name}-{split}")
     corpus = Corpus(name, home / ".realm", home / f"{split}.jsonl")
@@ -51,7 +57,6 @@ def prepare(data: Path, name: str, split: str) -> Corpus:
         else:
             source = data / f"{name.removesuffix('-untitled')}-{split}.jsonl.gz"
             _lay_out(source, corpus, titled=not name.endswith("-untitled"))
-    sync_folders(corpus.index, [home / "docs"], reporter=Reporter())
     return corpus
 
 

@@ -1,4 +1,4 @@
-"""Scores of rollouts as Markdown cells, with 95% bootstrap intervals."""
+"""Figures as the rows of a Markdown table."""
 
 from collections.abc import Sequence
 
@@ -8,19 +8,9 @@ from realm_cli.evaluation.summary import bootstrap_interval
 
 
 def points(values: Sequence[float], sign: str = "") -> str:
-    """For differences, subtract question by question first: that is what pairs them."""
-    low, high = bootstrap_interval(100 * np.array(values, dtype=float))
-    return f"{100 * np.mean(values):{sign}.1f} [{low:{sign}.0f}, {high:{sign}.0f}]"
-
-
-def gain(rollouts: Sequence, others: Sequence) -> str:
-    """On the questions that both have run."""
-    return points([one.f1 - other.f1 for one, other in zip(rollouts, others, strict=False)], "+")
-
-
-def costs(rollouts: Sequence) -> tuple[str, str]:
-    retrievals, tokens = np.mean([(r.answer.retrievals, r.answer.tokens) for r in rollouts], axis=0)
-    return f"{retrievals:.2f}", f"{tokens:.0f}"
+    """The mean out of 100, with its 95% interval. To pair a difference, subtract question by question."""
+    mean, interval = 100 * np.mean(values), bootstrap_interval(100 * np.array(values, dtype=float))
+    return f"{mean:{sign}.1f}" + (f" [{interval[0]:{sign}.0f}, {interval[1]:{sign}.0f}]" if interval else "")
 
 
 def row(*cells: object) -> None:

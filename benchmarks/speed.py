@@ -1,23 +1,40 @@
-"""Whole processes, start to finish, taking turns with their peers. Nothing else should be running."""
+"""realm's time as a ratio of its peers', which take turns with it. Nothing else should be running.
+
+index   a new folder: until its words can be searched, and until it is finished
+search  one search, as a whole process
+ask     one question, as a whole process, with each side's right answers
+warm    questions to a loaded model, against ircot, and the share of the time outside llama.cpp
+"""
 
 import compileall
+import json
 import subprocess
 import sys
 import tempfile
 import time
+from argparse import Namespace
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
+from unittest.mock import patch
 
-import numpy as np
+import llama_cpp
 import psutil
-from corpora import WORK, Corpus, data_parser, prepare
+from corpora import WORK, data_parser
 from gguf import GGUFReader
 from report import row
+from sets import MODEL, QuestionSet, question_set
 
 import realm_cli
 from realm_cli.config import Settings
+from realm_cli.evaluation.questions import Question
+from realm_cli.evaluation.rows import Outcome
+from realm_cli.evaluation.summary import score
 from realm_cli.models.hub.resolve import resolve_model
+from realm_cli.models.llama.model import LlamaModel
 from realm_cli.progress import Reporter
 
 Command = Sequence[object]
@@ -25,93 +42,164 @@ Command = Sequence[object]
 REALM = [Path(sys.executable).with_name("realm")]
 PEERS = Path(__file__).with_name("peers")
 USUAL = [sys.executable, PEERS / "usual_stack.py"]
-PARTS = ("help", "search", "ask", "index")
+WARM_UP = "What is this folder about?"
 
 
-def timed(command: Command) -> tuple[float, int]:
-    """Seconds, and the peak of resident bytes."""
-    with tempfile.TemporaryFile() as output:
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    peak: int  # resident bytes
+    output: str
+
+
+def timed(command: Command) -> Timed:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
-        process = psutil.Popen([str(word) for word in command], stdout=output, stderr=output)
+        process = psutil.Popen([str(word) for word in command], stdout=output, stderr=errors)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
             time.sleep(min(0.05, (time.perf_counter() - started) / 100))
         seconds = time.perf_counter() - started
         output.seek(0)
-        if b"Traceback" in (printed := output.read()) or process.returncode > 1:  # 1 is "not found"
-            sys.exit(printed.decode())
-    return seconds, peak
+        errors.seek(0)
+        printed, complaints = output.read().decode(), errors.read().decode()
+    if "Traceback" in complaints or process.returncode > 1:  # 1 is "not found"
+        sys.exit(printed + complaints)
+    return Timed(seconds, peak, printed)
 
 
-def race(title: str, rounds: list[dict[str, Command]]) -> int:
-    """Returns realm's highest peak of memory."""
+def race(rounds: list[dict[str, Command]]) -> dict[str, list[Timed]]:
     results = [{name: timed(command) for name, command in commands.items()} for commands in rounds]
-    seconds = {name: np.mean([result[name][0] for result in results]) for name in rounds[0]}
-    for name in list(seconds)[1:]:
-        ratio = seconds["realm"] / seconds[name]
-        row(title, len(rounds), f"{seconds['realm']:.2f} s", f"{name} {seconds[name]:.2f} s", f"{ratio:.2f}")
-    return max(result["realm"][1] for result in results)
+    return {name: [result[name] for result in results] for name in rounds[0]}
 
 
-def store_of(peer: Command, corpus: Corpus) -> Path:
-    store = WORK / "peers" / f"{Path(str(peer[1])).stem}-{corpus.name}"
+def compare(title: str, ours: list[Timed], peer: str, theirs: list[Timed]) -> None:
+    own, other = (mean(each.seconds for each in side) for side in (ours, theirs))
+    row(title, f"{len(ours)} rounds", f"realm {own:.1f} s", f"{peer} {other:.1f} s", f"{own / other:.2f}")
+
+
+def store_of(peer: Command, asked: QuestionSet) -> Path:
+    store = WORK / "peers" / f"{Path(str(peer[1])).stem}-{asked.name}"
     if not store.is_dir():
-        subprocess.run([*map(str, peer), "index", corpus.index.with_name("docs"), store], check=True)
+        subprocess.run([*map(str, peer), "index", asked.docs, store], check=True)
     return store
 
 
-def cold_asks(corpus: Corpus, peers: dict[str, Command], count: int) -> None:
-    gguf = resolve_model("small", Reporter()).path
-    rounds = [
-        {"realm": [*REALM, "ask", each["question"], "--model", "small", "--index", corpus.index]}
-        | {
-            name: [*peer, "ask", store_of(peer, corpus), each["question"], gguf]
-            for name, peer in peers.items()
+def quality(questions: list[Question], outcomes: list[Outcome]) -> str:
+    scores = [score(*pair) for pair in zip(questions, outcomes, strict=True)]
+    if "right" in scores[0]:
+        return f"{sum(each['right'] for each in scores):.0f} of {len(scores)} right"
+    return f"F1 {100 * mean(each['f1'] for each in scores):.1f}"
+
+
+def index(asked: QuestionSet, questions: list[Question], options: Namespace) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = [*REALM, "index", asked.docs, "--index"]
+        commands = {
+            "its words": [*ours, f"{scratch}/words", "--text-only"],
+            "usual stack": [*USUAL, "index", asked.docs, f"{scratch}/usual"],
+            "all of it": [*ours, f"{scratch}/all"],
         }
-        for each in corpus.rows()[:count]
+        times = race([commands])
+    for part in ("its words", "all of it"):
+        compare(f"Indexing {asked.name}, {part}", times[part], "usual stack", times["usual stack"])
+
+
+def search(asked: QuestionSet, questions: list[Question], options: Namespace) -> None:
+    asked.realm()
+    ours, theirs = [*REALM, "search", "--index", asked.index], [*USUAL, "search", store_of(USUAL, asked)]
+    rounds = [{"realm": [*ours, each.text], "usual stack": [*theirs, each.text]} for each in questions]
+    race(rounds[:1])  # warms the system's file cache
+    times = race(rounds)
+    compare(f"Cold `search`, {asked.name}", times["realm"], "usual stack", times["usual stack"])
+
+
+def ask(asked: QuestionSet, questions: list[Question], options: Namespace) -> None:
+    asked.realm()
+    gguf, peers = resolve_model(options.model, Reporter()).path, {"usual stack": USUAL}
+    if options.llama_index:
+        peers["LlamaIndex"] = [options.llama_index, PEERS / "with_llama_index.py"]
+    ours = [*REALM, "ask", "--json", "--model", options.model, "--index", asked.index]
+    rounds = [
+        {"realm": [*ours, each.text]}
+        | {name: [*peer, "ask", store_of(peer, asked), each.text, gguf] for name, peer in peers.items()}
+        for each in questions
     ]
-    timed(rounds[0]["realm"])  # warms the system's cache, and saves the fixed prompt
-    peak = race("Cold `ask`", rounds)
-    fields = GGUFReader(gguf).fields
-    layers, heads, size = (
-        fields[f"llama.{name}"].contents()
-        for name in ("block_count", "attention.head_count_kv", "attention.key_length")
+    timed([*ours, WARM_UP])  # warms the system's file cache, and saves the fixed prompts
+    times = race(rounds)
+    for name in peers:
+        compare(f"Cold `ask`, {asked.name}", times["realm"], name, times[name])
+    row("realm", quality(questions, [Outcome.from_json(json.loads(t.output)) for t in times["realm"]]))
+    for name in peers:
+        row(name, quality(questions, [outcome_of(each.output.strip()) for each in times[name]]))
+    peak, file, cache = max(each.peak for each in times["realm"]), gguf.stat().st_size, cache_size(gguf)
+    print(f"Peak memory: {peak / 1e6:.0f} MB. Model file: {file / 1e6:.0f}. KV cache: {cache / 1e6:.0f}.")
+
+
+def outcome_of(reply: str) -> Outcome:
+    return Outcome("not_found" if reply.lower().startswith("not found") else "answered", reply, [], 1, 0, 0)
+
+
+def cache_size(gguf: Path) -> int:
+    """Keys and values of two bytes each, for the whole context."""
+    fields = {name.partition(".")[2]: field for name, field in GGUFReader(gguf).fields.items()}
+    layers, heads, kv_heads, width = (
+        fields[name].contents()
+        for name in ("block_count", "attention.head_count", "attention.head_count_kv", "embedding_length")
     )
-    cache = 2 * 2 * layers * heads * size * Settings().context  # keys and values, of two bytes each
-    beyond = peak - cache - gguf.stat().st_size
-    print(f"Peak memory: {peak / 1e6:.0f} MB, or {beyond / 1e6:.0f} more than the model's file and cache.")
+    size = fields["attention.key_length"].contents() if "attention.key_length" in fields else width // heads
+    return 2 * 2 * layers * kv_heads * size * Settings().context
+
+
+def warm(asked: QuestionSet, questions: list[Question], options: Namespace) -> None:
+    model = LlamaModel(resolve_model(options.model, Reporter()), Settings().context)
+    # One Realm each, or the second would find its reranking already done.
+    realms = {name: asked.realm(model=model, strategy=name) for name in ("realm", "ircot")}
+    outcomes, inside, decode = defaultdict(list), Counter(), llama_cpp.llama_decode
+
+    def clocked(*arguments: object) -> int:
+        started = time.perf_counter()
+        status = decode(*arguments)
+        inside[name] += time.perf_counter() - started
+        return status
+
+    for realm in realms.values():
+        realm.ask(WARM_UP, keep_trace=False)
+    with patch.object(llama_cpp, "llama_decode", clocked):
+        for question in questions:
+            for name, realm in realms.items():
+                outcomes[name].append(Outcome.of(realm.ask(question.text, keep_trace=False)))
+    seconds = {name: sum(each.seconds for each in own) for name, own in outcomes.items()}
+    row(asked.name, "Seconds", "Tokens", "Answers", "realm's time over it", "Outside llama.cpp")
+    for name, own in outcomes.items():
+        means = f"{seconds[name] / len(own):.1f}", f"{mean(each.tokens for each in own):.0f}"
+        shares = f"{seconds['realm'] / seconds[name]:.2f}", f"{1 - inside[name] / seconds[name]:.1%}"
+        row(name, *means, quality(questions, own), *shares)
+
+
+PARTS = {
+    "index": (index, ["postgres-dev", "filings-dev"]),
+    "search": (search, ["postgres-dev"]),
+    "ask": (ask, ["everyday-dev"]),
+    "warm": (warm, ["hotpotqa-dev"]),
+}
 
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--questions", type=int, default=5)
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("--set", action="append", help="repeat for several; each part has its default")
+    parser.add_argument("--limit", type=int, default=10, help="questions from each set")
+    parser.add_argument("--model", default=MODEL, help="a name or a GGUF file, as `realm ask` takes it")
     parser.add_argument("--llama-index", metavar="PYTHON", help="the Python of an environment that has it")
     options = parser.parse_args()
-    manual = prepare(options.data, "postgres", "dev")
     compileall.compile_dir(realm_cli.__path__[0], quiet=1)  # as pip has done for the peers
-    row("Process", "Rounds", "realm", "Peer", "Ratio")
-    if "help" in options.only:
-        bare = [sys.executable, "-c", "import typer, typer.rich_utils"]
-        race("`--help`", [{"realm": [*REALM, "--help"], "importing typer": bare}] * 20)
-    if "index" in options.only:
-        docs, store = manual.index.with_name("docs"), WORK / "peers" / f"usual_stack-{manual.name}"
-        with tempfile.TemporaryDirectory() as scratch:
-            ours = [*REALM, "index", docs, "--index", scratch]
-            race("Indexing the manual", [{"realm": ours, "usual stack": [*USUAL, "index", docs, store]}])
-    if "search" in options.only:
-        store, ours = store_of(USUAL, manual), [*REALM, "search", "--index", manual.index]
-        queries = [each["question"] for each in manual.rows()[: options.questions]]
-        race(
-            "Cold `search`",
-            [{"realm": [*ours, q], "usual stack": [*USUAL, "search", store, q]} for q in queries],
-        )
-    if "ask" in options.only:
-        peers: dict[str, Command] = {"usual stack": USUAL}
-        if options.llama_index:
-            peers["LlamaIndex"] = [options.llama_index, PEERS / "with_llama_index.py"]
-        cold_asks(prepare(options.data, "hotpotqa", "dev"), peers, options.questions)
+    measure, usual_sets = PARTS[options.part]
+    for name in options.set or usual_sets:
+        asked = question_set(options.data, name)
+        of_the_folder = [each for each in asked.questions if not each.path]  # a peer cannot keep to one file
+        measure(asked, of_the_folder[: options.limit], options)
 
 
 if __name__ == "__main__":

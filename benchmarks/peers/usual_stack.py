@@ -21,15 +21,22 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def index(folder: str, store: str) -> None:
-    from lxml import html
+def read(file: Path) -> str:
+    if file.suffix == ".html":
+        from lxml import html
 
+        return " ".join(html.fromstring(file.read_bytes()).itertext())
+    if file.suffix.lower() == ".pdf":
+        from pypdfium2 import PdfDocument
+
+        return " ".join(page.get_textpage().get_text_bounded() for page in PdfDocument(file))
+    return file.read_text(encoding="utf-8", errors="replace")
+
+
+def index(folder: str, store: str) -> None:
     chunks = []
-    for file in sorted(Path(folder).rglob("*.*")):
-        content = file.read_bytes()
-        text = (
-            " ".join(html.fromstring(content).itertext()) if file.suffix == ".html" else content.decode()
-        ).split()
+    for file in sorted(filter(Path.is_file, Path(folder).rglob("*"))):
+        text = read(file).split()
         chunks += [" ".join(text[at : at + WORDS]) for at in range(0, len(text), WORDS)]
     vectors = SentenceTransformer(EMBEDDER, local_files_only=True).encode(chunks, normalize_embeddings=True)
     graph = hnswlib.Index("ip", vectors.shape[1])
@@ -61,20 +68,10 @@ def search(store: str, query: str) -> None:
 
 
 def ask(store: str, query: str, gguf: str) -> None:
-    import psutil
-    from llama_cpp import Llama
+    from asking import replier
 
     context = "\n\n".join(passages(store, query))
-    model = Llama(gguf, n_ctx=4096, n_threads=psutil.cpu_count(logical=False), verbose=False)
-    messages = [
-        {"role": "system", "content": "Answer from the context, in a few words."},
-        {"role": "user", "content": f"{context}\n\nQuestion: {query}"},
-    ]
-    print(
-        model.create_chat_completion(messages, max_tokens=48, temperature=0)["choices"][0]["message"][
-            "content"
-        ]
-    )
+    print(replier(gguf)(f"{context}\n\nQuestion: {query}"))
 
 
 if __name__ == "__main__":

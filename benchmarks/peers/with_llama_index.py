@@ -1,11 +1,10 @@
 """LlamaIndex on the same models: `index FOLDER STORE`, `ask STORE QUERY GGUF`.
 
-Its environment needs llama-index-core, llama-index-embeddings-huggingface and llama-index-llms-llama-cpp.
+Its environment needs llama-index-core, llama-index-embeddings-huggingface, llama-cpp-python and psutil.
 """
 
 import sys
 
-import psutil
 from llama_index.core import (
     Settings,
     SimpleDirectoryReader,
@@ -13,31 +12,34 @@ from llama_index.core import (
     VectorStoreIndex,
     load_index_from_storage,
 )
+from llama_index.core.llms import CompletionResponse, CustomLLM, LLMMetadata
 from llama_index.embeddings.huggingface import HuggingFaceEmbedding
 
 
 def index(folder: str, store: str) -> None:
-    documents = SimpleDirectoryReader(folder, file_metadata=lambda _: {}).load_data()
+    documents = SimpleDirectoryReader(folder, recursive=True, file_metadata=lambda _: {}).load_data()
     Settings.chunk_size, Settings.chunk_overlap = 256, 20
     VectorStoreIndex.from_documents(documents).storage_context.persist(store)
 
 
 def ask(store: str, query: str, gguf: str) -> None:
-    from llama_index.llms.llama_cpp import LlamaCPP
+    from asking import ANSWER_TOKENS, CONTEXT, replier
 
-    model = LlamaCPP(
-        model_path=gguf,
-        temperature=0,
-        max_new_tokens=48,
-        model_kwargs={"n_threads": psutil.cpu_count(logical=False)},
-        completion_to_prompt=lambda text: (
-            f"<|im_start|>system\nAnswer in a few words.<|im_end|>\n<|im_start|>user\n{text}<|im_end|>\n"
-            "<|im_start|>assistant\n"
-        ),
-        verbose=False,
-    )
+    reply = replier(gguf)
+
+    class Model(CustomLLM):  # LlamaIndex's own LlamaCPP ignores the file's chat template
+        @property
+        def metadata(self) -> LLMMetadata:
+            return LLMMetadata(context_window=CONTEXT, num_output=ANSWER_TOKENS)
+
+        def complete(self, prompt: str, **_: object) -> CompletionResponse:
+            return CompletionResponse(text=reply(prompt))
+
+        def stream_complete(self, prompt: str, **_: object) -> object:
+            yield self.complete(prompt)
+
     stored = load_index_from_storage(StorageContext.from_defaults(persist_dir=store))
-    print(stored.as_query_engine(llm=model, similarity_top_k=5).query(query))
+    print(stored.as_query_engine(llm=Model(), similarity_top_k=5).query(query))
 
 
 if __name__ == "__main__":

@@ -66,3 +66,13 @@ def test_its_trace_opens_in_every_form(contract, tmp_path):
     shown = realm("trace", "1", "--show-steps", "--html", "run.html"), realm("trace", "1", "--show-steps")
     assert shown[0].exit_code == 0 and trace["steps"][0]["text"] in shown[1].stdout
     assert trace["answer"] in (tmp_path / "run.html").read_text(encoding="utf-8")
+
+
+def test_its_files_and_settings_are_read_and_none_is_lost_by_indexing_again(contract):
+    def printed(*arguments):
+        return json.loads(realm(*arguments, "--json").stdout)
+
+    assert printed("search", "mooring fee")["results"][0]["path"].endswith("harbour.md")
+    assert printed("config")["settings"]["max_pauses"]["value"] == 2
+    refreshed = printed("index")
+    assert (refreshed["updated"] + refreshed["unchanged"], refreshed["removed"]) == (2, 0)

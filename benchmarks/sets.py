@@ -1,0 +1,45 @@
+"""A question set by its name: everyday-dev, contracts-train, musique-dev, postgres-dev and so on."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from corpora import WORK, unpack
+
+from realm_cli.api import Realm
+from realm_cli.evaluation.questions import Question, read_questions
+
+MODEL = "smollm3-3b"
+
+
+@dataclass(frozen=True)
+class QuestionSet:
+    name: str
+    docs: Path
+    index: Path
+    questions: list[Question]
+
+    def realm(self, **settings: Any) -> Realm:
+        """With the index brought up to date."""
+        realm = Realm(self.index, **settings)
+        realm.index(self.docs)
+        return realm
+
+
+def question_set(data: Path, name: str) -> QuestionSet:
+    source, _, split = name.rpartition("-")
+    # A folder that serves both splits is named for dev, and marks each question with its own.
+    folder = next(filter(Path.is_dir, (data / "real" / name, data / "real" / f"{source}-dev")), None)
+    if not folder:
+        corpus = unpack(data, source, split)
+        docs = corpus.index.with_name("docs")
+        return QuestionSet(name, docs, corpus.index, read_questions(corpus.questions))
+    file = folder / "questions.jsonl"
+    ids = {row["id"] for row in read_rows(file) if row.get("split", split) == split}
+    questions = [question for question in read_questions(file) if question.id in ids]
+    return QuestionSet(name, folder / "docs", WORK / folder.name, questions)
+
+
+def read_rows(file: Path) -> list[dict]:
+    return [json.loads(line) for line in file.read_bytes().splitlines()]
