@@ -23,7 +23,7 @@ def imports():
 
 def test_imports_point_down_only():
     height = LAYERS.split().index
-    ours = [(module, name[1]) for module, name in imports() if name[0] == "realm_cli"]
+    ours = [(module, name[1]) for module, name in imports() if name[0] == "realm_cli" and name[1:]]
     assert len(ours) > 100
     assert [(module, target) for module, target in ours if height(target) < height(module[0])] == []
 
@@ -31,7 +31,7 @@ def test_imports_point_down_only():
 def test_no_modules_import_each_other_in_a_circle():
     needs = defaultdict(set)
     for module, (package, *name) in imports():
-        if package == "realm_cli":
+        if package == "realm_cli" and name:
             is_module = PACKAGE.joinpath(*name).with_suffix(".py").is_file()
             needs[".".join(module)].add(".".join(name if is_module else name[:-1]))
     assert "reasoning.run" in needs["reasoning.loop"]
