@@ -8,6 +8,7 @@ from typing import Any
 from corpora import WORK, unpack
 
 from realm_cli.api import Realm
+from realm_cli.config import locate_index
 from realm_cli.evaluation.questions import Question, read_questions
 
 MODEL = "smollm3-3b"
@@ -38,7 +39,7 @@ def question_set(data: Path, name: str) -> QuestionSet:
     file = folder / "questions.jsonl"
     ids = {row["id"] for row in read_rows(file) if row.get("split", split) == split}
     questions = [question for question in read_questions(file) if question.id in ids]
-    return QuestionSet(name, folder / "docs", WORK / folder.name, questions)
+    return QuestionSet(name, folder / "docs", locate_index(WORK / folder.name), questions)
 
 
 def read_rows(file: Path) -> list[dict]:
