@@ -12,7 +12,7 @@ import pytest
 
 from realm_cli.api import Realm
 from realm_cli.errors import RealmError
-from tests.cli.site import DOCUMENT, QUESTION, realm
+from tests.cli.site import QUESTION, realm
 from tests.scripted import ScriptedModel
 
 
@@ -20,7 +20,7 @@ def test_the_answer_is_shown_with_its_reason_and_source_and_a_document_stays_tex
     result = realm("ask", QUESTION)
     assert result.exit_code == 0 and "\n4471\nThe gate code is 4471 [1].\n" in result.stdout
     assert "[1] docs/site.md:4" in result.stdout and "model scripted" in result.stdout
-    assert '"The gate code is 4471 [red]today\ufffd[2J."' in result.stdout and "\x1b" not in result.stdout
+    assert '"The gate code is 4471 [red]today."' in result.stdout and "\x1b" not in result.stdout
 
 
 def test_json_keeps_the_contract_and_the_trace_repeats_it(scripted, folder):
@@ -34,7 +34,7 @@ def test_json_keeps_the_contract_and_the_trace_repeats_it(scripted, folder):
             "line": 4,
             "page": None,
             "locator": "Site [bold]notes[/bold]",
-            "quote": DOCUMENT.splitlines()[3],
+            "quote": "The gate code is 4471 [red]today.",
         }
     ]
     trace = json.loads(realm("trace", "--json").stdout)

@@ -84,5 +84,6 @@ class Replay(ScriptedModel):
     def _pieces(self, kind, sampling):
         lines = (line.partition(": ") for line in self._recording["written"])
         replies = [text for asked, _, text in lines if asked == kind]
-        assert (asked := len(self.prompts(kind))) <= len(replies), f"no {kind} is left: record the runs again"
+        asked = len(self.prompts(kind))
+        assert asked <= len(replies), f"no {kind} is left: record the runs again"
         return [piece for piece in replies[asked - 1].split(_BETWEEN)[sampling.seed :] if piece]

@@ -17,7 +17,8 @@ FILES = {
     "travel.md": "# Travel\n\nA hotel may cost up to £500. Trips are approved by the team lead.",
     "http.md": "# Requests\n\nBy default, requests never time out. The status 404 means Not Found.",
     "sabbatical.md": "# Sabbaticals\n\nA sabbatical needs two years of service.",
-    "probe.md": "Die Probezeit dauert für alle neuen Mitarbeiter sechs Monate, und sie wird nicht verlängert.",
+    "probe.md": "Die Probezeit dauert für alle neuen Mitarbeiter sechs Monate, und sie wird "
+    "nicht verlängert.",
 }
 
 

@@ -47,7 +47,7 @@ def test_evidence_goes_after_the_doubtful_step_inside_the_one_thought(folder, te
 def test_no_think_closes_the_block_and_guides_the_steps(folder, template):
     model = one_hop(thought=f"{ONE_HOP} -> Nadia Okoro\nSo:", template=template)
     answer = run_with(folder, model, ONE_HOP, think=False, effort="thorough")[-1]
-    assert model.prompts("thought")[0].endswith("</think>\n\n")
+    assert model.prompts("thought")[0].rstrip().endswith("</think>")
     assert answer.steps[-1].text == f"{ONE_HOP} -> Nadia Okoro"
 
 

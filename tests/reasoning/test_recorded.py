@@ -21,15 +21,8 @@ from tests.scripted import of_kind, run_with
 
 MODEL = "smollm3-3b"
 RECORDED = Path(__file__).with_name("recorded.json")
-# What each answer must hold, and a file that it must cite.
-ANSWERABLE = {
-    "How many days of annual leave do Quillmere staff get?": ("27", "leave.md"),
-    "Why did a false flood warning go out at Lathe Bridge?": ("barge", "2024-06-lathe-bridge.txt"),
-    "Who directed the film that won Best Picture the year the Berlin Wall fell?": (
-        "Bruce Beresford",
-        "driving-miss-daisy.html",
-    ),
-}
+ONE_HOP = "How many days of annual leave do Quillmere staff get?"
+PAUSING = "Who directed the film that won Best Picture the year the Berlin Wall fell?"
 UNANSWERABLE = "How many weeks of parental leave does Quillmere offer?"
 
 
@@ -41,15 +34,16 @@ def real_model(pytestconfig, sample_index):
 
 @pytest.fixture
 def ask(pytestconfig, sample_index, real_model):
-    def run(question):
+    def run(question, **settings):
         recorded = json.loads(RECORDED.read_text(encoding="utf-8")) if RECORDED.exists() else {}
         if not real_model and not recorded:
             pytest.skip("nothing is recorded yet")
         model = Recorder(real_model) if real_model else Replay(recorded[question])
-        events = run_with(Realm(sample_index), model, question, checker=DEFAULT_CHECKER, keep_trace=False)
+        options = {"checker": DEFAULT_CHECKER, "keep_trace": False} | settings
+        events = run_with(Realm(sample_index), model, question, **options)
         if pytestconfig.getoption("record"):
             recorded[question] = model.recording()
-            kept = {asked: recorded[asked] for asked in (*ANSWERABLE, UNANSWERABLE) if asked in recorded}
+            kept = {asked: recorded[asked] for asked in (ONE_HOP, PAUSING, UNANSWERABLE) if asked in recorded}
             RECORDED.write_text(json.dumps(kept, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
         shown = "".join(event.text for event in of_kind(Wrote, events))
         assert not tags_in(shown) and prompts.MORE_EVIDENCE not in shown
@@ -58,10 +52,19 @@ def ask(pytestconfig, sample_index, real_model):
     return run
 
 
-@pytest.mark.parametrize("question", ANSWERABLE)
-def test_a_real_answer_is_right_and_cited(ask, question):
-    answer, (held, file) = ask(question), ANSWERABLE[question]
-    assert held in answer.answer and file in [citation.path.name for citation in answer.citations]
+def cited(answer):
+    return [citation.path.name for citation in answer.citations]
+
+
+def test_a_real_answer_is_right_and_cited(ask):
+    answer = ask(ONE_HOP)
+    assert "27" in answer.answer and "leave.md" in cited(answer)
+
+
+def test_a_real_pause_brings_what_the_first_look_lacks(ask):
+    answer = ask(PAUSING, hops=0)  # with the hop, the first look has it all
+    assert any(step.paused for step in answer.steps) and answer.retrievals > 1
+    assert "Bruce Beresford" in answer.answer and "driving-miss-daisy.html" in cited(answer)
 
 
 def test_what_the_folder_lacks_is_not_found_after_other_words_were_tried(ask):

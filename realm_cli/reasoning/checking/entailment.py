@@ -29,6 +29,8 @@ class Support:
 def find_support(claim: str, evidence: Sequence[Excerpt], question: str, judge: Judge) -> Support:
     if not evidence:
         return Support(0.0, fault="there is no evidence")
+    if claim.lower().strip(" .!") in ("yes", "no"):  # a checker finds that these follow from anything
+        return Support(0.0, fault="it states nothing")
     if missing := lacking(claim, all_text(evidence), question):
         return Support(0.0, fault=f"the evidence lacks {missing}")
     # What the user says of their own case may be relied on, but not what they ask.

@@ -11,6 +11,7 @@ from realm_cli.text.wording import names_in, terms
 from realm_cli.text.words import identifiers
 
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]{4,})["”“»」]')
+_FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]+")
 _ROOT = 4  # letters
 _OWN_WORDS = {"pass", "ques"}  # with which a model speaks of its prompt
 _MOST_OPERANDS = 8  # among more, some sum or product is near any number
@@ -32,7 +33,8 @@ def lacking_words(claim: str, known: str) -> str | None:
     held = _letters(known)
     spelled = [term[0] for term in identifiers(claim) if not re.search(r"\d", term[0])]
     quoted = [part for quotation in _QUOTED.findall(claim) for part in re.split(r"…|\.\.\.", quotation)]
-    return next((f"“{words.strip()}”" for words in quoted + spelled if _letters(words) not in held), None)
+    literal = quoted + spelled + _FLAG.findall(claim)
+    return next((f"“{words.strip()}”" for words in literal if _letters(words) not in held), None)
 
 
 def lacking_names(step: str, known: str) -> str | None:

@@ -95,7 +95,7 @@ def _support_of_code(block: str, evidence: Sequence[Excerpt]) -> Support:
 def _unbacked_part(answer: str, checked: str, question: str) -> str:
     """The direct answer is read off the checked sentences, so it may add no name or figure to them."""
     known = terms(f"{checked} {question}")
-    names = [f"“{name}”" for name in names_in(f"so {answer}") if not terms(name) & known and terms(name)]
+    names = [f"“{name}”" for name in names_in(f"so {answer}") if not terms(name) <= known]
     missing = lacking(answer, checked, question) or next(iter(names), None)
     if not missing and terms(answer) and not terms(answer) & known:
         missing = f"“{answer}”"

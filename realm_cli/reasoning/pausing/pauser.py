@@ -98,9 +98,9 @@ class Pauser:
         if "support" not in self._left_out:
             known = f"{self.question.text}\n{all_text(evidence.excerpts)}"
             is_unknown = claim.about and not claim.answer
-            signals["support"] = float(
-                not is_unknown and not lacking_names(claim.answer or claim.text, known)
-            )
+            # A capital marks a name only where it does not begin the sentence.
+            said = f"so {claim.answer}" if claim.answer else claim.text
+            signals["support"] = float(not is_unknown and not lacking_names(said, known))
         return {name: round(value, 3) for name, value in signals.items()}
 
     def _ask_confidence(self) -> float | None:

@@ -16,6 +16,7 @@ from realm_cli.text.words import STOP_WORDS
 
 _TOKEN = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"(?:fy)?((?:19|20)\d\d)(?:q\d)?")
+_FILE_ENDING = re.compile(r"\w\.[a-z]", re.IGNORECASE)
 _MOST_WORDS = 80
 _MOST_CHOSEN = 6
 _TIE = 0.5  # nats: files whose evidence is this close to the best one's are chosen with it
@@ -41,6 +42,8 @@ class _Word:
 
 
 def documents_named(lookup: Lookup) -> Choice | None:
+    if typed := _by_file_name(lookup):
+        return typed
     words = _words(lookup)
     kinds = [at for at, word in enumerate(words) if is_document_kind(word.text)]
     choices = [choice for at in kinds for choice in _described(lookup, words, at)]
@@ -57,6 +60,24 @@ def documents_named(lookup: Lookup) -> Choice | None:
         frozenset().union(*(choice.rivals for choice in choices)) - files,
         tuple(span for choice in choices for span in choice.spans),
     )
+
+
+def _by_file_name(lookup: Lookup) -> Choice | None:
+    """Files whose name is typed out with its ending, and perhaps its folder: "notes/memo.txt"."""
+    if not _FILE_ENDING.search(lookup.query):
+        return None
+    spans: dict[int, Span] = {}
+    for file_id, path in lookup.index.files():
+        name = path.rpartition("/")[2]
+        is_in_scope = lookup.file_ids is None or file_id in lookup.file_ids
+        if is_in_scope and "." in name and name.lower() in lookup.query.lower():
+            pattern = rf"(?<![\w/-])(?:\./)?(?:{re.escape(path)}|{re.escape(name)})(?!\w)"
+            if match := re.search(pattern, lookup.query, re.IGNORECASE):
+                spans[file_id] = match.span()
+    if not 0 < len(spans) <= _MOST_CHOSEN:
+        return None
+    passages = frozenset(lookup.passages_in(set(spans)))
+    return Choice(frozenset(spans), passages, is_sure=True, spans=tuple(spans.values()))
 
 
 def _words(lookup: Lookup) -> list[_Word]:
