@@ -92,7 +92,7 @@ def test_a_footer_with_the_page_number_is_kept_once(read):
 
 
 @pytest.mark.parametrize(
-    "suffix", ["docx", "odt", "rtf", "pdf", pytest.param("doc", marks=NEEDS_LIBREOFFICE)]
+    "suffix", ["docx", "odt", "rtf", "pdf", pytest.param("doc", marks=[NEEDS_LIBREOFFICE, pytest.mark.slow])]
 )
 def test_one_document_reads_alike_in_every_format(read, suffix):
     sections = {
