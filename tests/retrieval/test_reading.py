@@ -50,7 +50,8 @@ FILES = {
     "minutes/2024-06-13.md": "# Committee meeting\n\nRui chaired. The pond needs a pump.",
     "minutes/2024-09-12.md": "# Committee meeting\n\nSam chaired. The gate was mended, which is well done.",
     "changes.md": "# Changes\n\n## 1.2 (2022-08-01)\n\nAdded export.\n\n## 1.1 (2022-02-01)\n\nAdded import.",
-    "leave.md": "A sabbatical needs five years of service. Wear a boot. See max_wal_size and the catalogue.",
+    "leave.md": "A sabbatical needs five years of service. Wear a boot, as Pia invented it with intent. "
+    "See max_wal_size and the catalogue.",
     "kit.md": "# Kit\n\nBring these:\n\n" + "".join(f"- a spare lamp of size {n}\n" for n in range(90)),
 }
 
@@ -168,6 +169,7 @@ def test_a_section_is_found_by_its_number(searcher):
         ("the commitee and the cataloge", {"commitee": "committee", "cataloge": "catalogue"}),
         ('"sabatical" max_wal_sise', {}),
         ("a boat", {}),
+        ("what did Pia invent", {}),
         ("if i dont pay", {}),
         ("two sabbaticals", {}),
         ("is Corvo a tenant", {}),

@@ -8,6 +8,7 @@ from realm_cli.text.words import STOP_WORDS, exact_terms, stem
 
 _WORD = re.compile(r"(?<![\w'’@./-])[^\W\d_]{4,30}(?![\w@/-]|['’]t|\.\w)")
 _CONTRACTION = re.compile(r"(?:nt|s|re|ve|ll)$")  # typed without its apostrophe: "dont" is no slip for "done"
+_INFLECTION = re.compile(r"(?<!e)ing$|ed$|s$")
 _SHORTEST_NAME = 7
 _SHORTEST_WITH_TWO_SLIPS = 8
 
@@ -31,10 +32,16 @@ def _may_be_a_slip(word: str) -> bool:
 
 def _is_unknown(lookup: Lookup, word: str) -> bool:
     is_small = not STOP_WORDS.isdisjoint({word, _CONTRACTION.sub("", word)})
-    if is_small or not word.isascii() or lookup.index.catalogue.holding(word):
+    if is_small or not word.isascii() or any(map(lookup.index.catalogue.holding, _forms(word))):
         return False
     # The embedder's vocabulary is a dictionary: "boat" is no slip for "boot", whatever the folder has.
     return all(lookup.embedder.count_tokens(form) > 1 for form in {word, word.removesuffix("s")})
+
+
+def _forms(word: str) -> list[str]:
+    """In a folder that has "invented", "invent" is no slip for "intent"."""
+    root = _INFLECTION.sub("", word)
+    return [word, *(root + ending for ending in ("", "s", "ed", "ing"))]
 
 
 def _likeliest(lookup: Lookup, typed: str) -> str | None:
