@@ -156,7 +156,7 @@ def warm(asked: QuestionSet, questions: list[Question], options: Namespace) -> N
     model = LlamaModel(resolve_model(options.model, Reporter()), Settings().context)
     # One Realm each, or the second would find its reranking already done.
     realms = {name: asked.realm(model=model, strategy=name) for name in ("realm", "ircot")}
-    outcomes, inside, decode = defaultdict(list), Counter(), llama_cpp.llama_decode
+    outcomes, inside, decode = defaultdict(list), Counter(), llama_cpp.llama_process
 
     def clocked(*arguments: object) -> int:
         started = time.perf_counter()
@@ -166,7 +166,7 @@ def warm(asked: QuestionSet, questions: list[Question], options: Namespace) -> N
 
     for realm in realms.values():
         realm.ask(WARM_UP, keep_trace=False)
-    with patch.object(llama_cpp, "llama_decode", clocked):
+    with patch.object(llama_cpp, "llama_process", clocked):
         for question in questions:
             for name, realm in realms.items():
                 outcomes[name].append(Outcome.of(realm.ask(question.text, keep_trace=False)))
