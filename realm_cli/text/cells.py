@@ -30,6 +30,7 @@ _POWERS = {
     "trillion": 12,
 }
 _CLOCK = re.compile(r"\+?(\d+(?::[0-5]\d){1,2}(?:\.\d+)?)(?![\d:])\s*(?:([ap])\.?m\b)?", re.IGNORECASE)
+_FEET = re.compile(r"(\d\d?) ?(?:['’′]|ft) ?(1[01]|\d)(?!\d)")
 _UNIT = re.compile(rf"%|{_CURRENCY}")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d\d\d?)*[{mark}]\d{{3}}") for mark in ".,"}
 _NO_VALUE = re.compile(r"[-–—−?.\s]*|#?n[./]?a\.?|null|none|nan", re.IGNORECASE)
@@ -81,6 +82,8 @@ def read_figure(cell: str, mark: str = ".") -> Figure | None:
         return Figure(int(cell))
     if clock := _CLOCK.match(cell):
         return Figure(_plain(_seconds(clock)), rest=cell)
+    if feet := _FEET.match(cell):
+        return Figure(int(feet[1]) + int(feet[2]) / 12, rest=cell)
     if not (match := _NUMBER.match(cell)):
         return None
     whole, _, fraction = match["figures"].partition(decimal_mark(cell) or mark)

@@ -48,6 +48,8 @@ def orders(tmp_path_factory):
         ("SELECT COUNT(*) FROM orders WHERE customer NOT IN ('Birch', 'o''neil')", [["1"]], [2]),
         ("SELECT COUNT(*) FROM orders WHERE customer NOT LIKE '%emile%'", [["3"]], [3, 4, 5]),
         ("SELECT COUNT(*) FROM orders WHERE boxes = 2 AND customer = 'order'", [["1"]], [3]),
+        ("SELECT COUNT(*) FROM orders WHERE boxes = 2 AND kind = 'order'", [["1"]], [3]),
+        ("SELECT COUNT(*) FROM orders WHERE customer != 'Roy Emile'", [["3"]], [3, 4, 5]),
         ("SELECT DISTINCT customer FROM orders WHERE amount < 1", [["Birch Ltd"]], [3, 4]),
         (
             "SELECT customer, COUNT(*) n FROM orders GROUP BY 1 ORDER BY n DESC LIMIT 1",
@@ -87,6 +89,7 @@ def test_cells_that_a_sum_leaves_out_are_named(orders):
         ("SELECT * FROM pragma_database_list", "prohibited|not authorized"),
         ("SELECT text FROM passages", "no such table"),
         ('SELECT "price" FROM orders', "no such column"),
+        ("SELECT COUNT(*) FROM orders WHERE year = 2024", "no such column"),  # some rows are of 2023
         ("SELECT FROM WHERE", "syntax error"),
         ("SELECT 'open", "syntax error"),
         ("SELECT " + "(" * 500, "syntax error"),

@@ -11,7 +11,7 @@ from sqlglot import exp
 from sqlglot.errors import ErrorLevel, ParseError, SqlglotError
 
 from realm_cli.retrieval.tables.columns import Column
-from realm_cli.retrieval.tables.table import DataTable
+from realm_cli.retrieval.tables.table import ROW_ID, DataTable
 from realm_cli.retrieval.tables.worker import holds
 from realm_cli.text.cells import read_date, read_figure
 from realm_cli.text.words import stems
@@ -45,6 +45,8 @@ def amend(query: str, tables: Sequence[DataTable]) -> Amended:
         if column := _column_at(node, tree, tables):
             node.this.set("quoted", False)
             _amend_use(node, column, tables, amended)
+        elif node.parent and _names_the_subject(node, tree, tables):
+            node.parent.replace(exp.true())  # the list of 1919 has no column for its year
         elif isinstance(node.this, exp.Identifier) and node.this.quoted and not _is_alias(node.name, tree):
             # SQLite would quietly take an unknown name in double quotes for a text.
             raise QueryError(f"no such column: {node.name}")
@@ -83,6 +85,14 @@ def _column_at(node: exp.Column, tree: exp.Query, tables: Sequence[DataTable]) -
 
 def _is_alias(name: str, tree: exp.Query) -> bool:
     return any(alias.alias.lower() == name.lower() for alias in tree.find_all(exp.Alias))
+
+
+def _names_the_subject(unknown: exp.Column, tree: exp.Query, tables: Sequence[DataTable]) -> bool:
+    """Whether a column that no table has is compared with what the whole table is about."""
+    test = unknown.parent
+    if unknown.name.lower() == ROW_ID or _is_alias(unknown.name, tree) or not isinstance(test, exp.EQ):
+        return False
+    return isinstance(test.right, exp.Literal) and _is_subject(test.right.name, tables)
 
 
 def _is_date(node: exp.Expr, tree: exp.Query, tables: Sequence[DataTable]) -> bool:
@@ -153,8 +163,9 @@ def _widen(
         words = text.name.strip("%… ")
         if not words[:1].isalnum() or _matches_a_cell(text.name, column, isinstance(use, exp.Like)):
             tests.append(exp.EQ(this=node.copy(), expression=text.copy()))
-        elif any(holds(cell, words) for cell in column.folded):
-            tests.append(exp.Anonymous(this="holds", expressions=[node.copy(), exp.Literal.string(words)]))
+        elif parts := _parts_held(words, column):
+            calls = (exp.Anonymous(this="holds", expressions=[node.copy(), exp.convert(p)]) for p in parts)
+            tests.append(exp.paren(exp.and_(*calls)) if len(parts) > 1 else next(calls))
         elif len(texts) == 1 and _is_subject(words, tables) and not isinstance(use, exp.NEQ):
             use.replace(exp.true())  # in a list of ferries, no cell need say "ferry"
         else:
@@ -163,9 +174,17 @@ def _widen(
             amended.misses.append(
                 f"No cell of {column.name} has '{words}'" + (f"; {home} has." if home else ".")
             )
-    if any(isinstance(test, exp.Anonymous) for test in tests):
+    if any(test.find(exp.Anonymous) for test in tests):
         any_test = exp.paren(exp.or_(*tests)) if len(tests) > 1 else tests[0]
         use.replace(exp.not_(any_test) if isinstance(use, exp.NEQ) or use.args.get("negate") else any_test)
+
+
+def _parts_held(words: str, column: Column) -> list[str]:
+    """The phrase, if a cell has it; else its words, if one has them in another order: "15 Apr"."""
+    for parts in ([words], words.split()):
+        if any(all(holds(cell, part) for part in parts) for cell in column.folded):
+            return parts
+    return []
 
 
 def _is_subject(words: str, tables: Sequence[DataTable]) -> bool:
