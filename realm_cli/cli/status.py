@@ -1,7 +1,7 @@
 """`realm status`: what the index holds, and which models are in use."""
 
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from realm_cli.cli.common import (
@@ -15,6 +15,7 @@ from realm_cli.cli.common import (
 )
 from realm_cli.config import Settings, load_settings, locate_index
 from realm_cli.errors import RealmError
+from realm_cli.models.encoders.multilingual import reranker_for
 
 if TYPE_CHECKING:
     from realm_cli.store.status import FolderStatus, IndexStatus
@@ -34,6 +35,7 @@ def status(as_json: JsonOption = False, index_directory: IndexOption = None) -> 
                 index.require_embedder(settings.embedder)
             except RealmError as mismatch:
                 console(stderr=True).print(styled(mismatch, "yellow"))
+        settings = replace(settings, reranker=reranker_for(found.embedder, settings.reranker))
         if as_json:
             print_json(asdict(found) | {"reranker": settings.reranker, "model": settings.model})
         else:

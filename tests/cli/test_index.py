@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from realm_cli.cli.main import app
 from realm_cli.config import DEFAULT_RERANKER
+from realm_cli.models.encoders.multilingual import MULTILINGUAL_EMBEDDER, MULTILINGUAL_RERANKER
 from realm_cli.progress import Reporter
 from tests.store.stand_in import Project, StandIn
 
@@ -41,6 +42,12 @@ def test_json_is_the_only_output_and_skipped_files_are_no_error(project, model):
     assert (result.exit_code, skipped["path"], set(skipped)) == (0, str(blob), {"path", "reason"})
     assert summary == {"added": 1, "updated": 0, "removed": 0, "unchanged": 0, "passages": 1}
     assert model.rerankers == [DEFAULT_RERANKER]
+
+
+def test_status_names_the_reranker_that_goes_with_a_multilingual_index(project, model):
+    realm_index("docs", "--embedder", MULTILINGUAL_EMBEDDER)
+    status = json.loads(CliRunner().invoke(app, ["status", "--json"]).stdout)
+    assert status["reranker"] == MULTILINGUAL_RERANKER
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows refuses such a name")
