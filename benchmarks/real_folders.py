@@ -52,13 +52,14 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--set", action="append", help=f"repeat for several; default: {', '.join(SETS)}")
     parser.add_argument("--split", default="dev", help="of a set that has both")
+    parser.add_argument("--limit", type=int, help="questions from each set")
     options = parser.parse_args()
     row("Set", "Measure", "Mean", "Questions")
     for name in options.set or SETS:
         folder, realm = options.data / "real" / name, Realm(WORK / name)
         realm.index(folder / "docs")
         figures = defaultdict(list)
-        for question in questions_of(folder, options.split):
+        for question in questions_of(folder, options.split)[: options.limit]:
             for label, value in measure(realm, question).items():
                 figures[label].append(value)
         for label, values in figures.items():
