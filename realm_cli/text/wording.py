@@ -34,6 +34,7 @@ _SOURCE = r"(?:the )?(?:(?:provided|given) )?(?:passages?(?: \[?\d\]?)?|text|\[\
 _ASIDE = re.compile(
     rf",? ?\(?\b(?:according to|based on|as (?:stated|mentioned|per|specified)(?: in)?) "
     rf"{_SOURCE}(?![\w ]*of)\)?,?"
+    r"|, as (?:stated|mentioned|specified) on page \d+(?: of [^.,;]+)?(?=\.(?:\s|$))"
     rf"|^{_SOURCE} (?:states?|says?|mentions?) that|(?<![\w\]]) ?\[\d{{1,2}}\]| \[\d{{1,2}}\]",
     re.IGNORECASE | re.MULTILINE,
 )

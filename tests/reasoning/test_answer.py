@@ -119,6 +119,7 @@ def test_an_answer_over_many_documents_says_that_it_may_be_partial(folder):
 @pytest.mark.parametrize(
     ("reason", "direct"),
     [
+        ("Project Lark is led by Nadia Okoro, as stated on page 8 of the plan.", "Nadia Okoro."),
         ("According to the passage, Project Lark is led by Nadia Okoro [4].", "Nadia Okoro."),
         (LEADER, " $\\boxed{\\text{Nadia Okoro}}$"),
         ("Project Lark is led by **Nadia Okoro**.\n\nQuestion: Who", " **Nadia Okoro**\nShe is"),
