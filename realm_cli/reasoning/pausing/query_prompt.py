@@ -12,6 +12,7 @@ CALCULATE = (
 
 _RACES = """Table races
 place: 1, 2, ...
+boat_id: 204, 117, ...
 boat: 'Kestrel', 'Wren', ...
 club: 'Ayr', 'Oban', ...
 result: 'W 3-1', 'L 0-2', ...
@@ -68,6 +69,12 @@ EXAMPLES = (
     ("Question: Was every one for 3 items?", "SELECT IIF(MIN(items = 3), 'yes', 'no') FROM invoices"),
     ("Question: What is Tavin's phone number?", "SELECT 'no such column'"),
     ("Question: Was any paid late?", "SELECT IIF(MAX(notes = 'paid late'), 'yes', 'no') FROM invoices"),
+    ("Question: How many invoices did we get?", "SELECT COUNT(*) FROM invoices"),
+    (
+        "Question: Which supplier came next after Tavin?",
+        "SELECT supplier FROM invoices WHERE row_id = "
+        "(SELECT MAX(row_id) FROM invoices WHERE supplier LIKE '%Tavin%') + 1",
+    ),
 )
 
 
