@@ -105,7 +105,7 @@ class EachFile:
 
     def _answer(self, job: _Job, asker: Asker) -> FileAnswer:
         run = asker(job.question, replace(self._scope, file_id=job.file_id))
-        run.question = self._labelled[job.question]
+        run.labelled = self._labelled[job.question]
         *_, said = self._solve(run)
         assert isinstance(said, Answer)
         detail = " ".join([said.detail, *said.caveats]).strip()

@@ -69,12 +69,12 @@ _UNFITTED = Fitted(
     reranker="",
     steps="free",
     missing=Linear(
-        -0.1, {"confidence": -6.0, "entity_entropy": 2.0}, {"confidence": 0.3, "entity_entropy": 0.5}
+        -0.1, {"confidence": -6.0, "entity_entropy": 2.0}, {"confidence": 0.45, "entity_entropy": 0.3}
     ),
     policy={head: Linear(0.0, {}, {}) for head in QUERIES}
     | {"pause": Linear(0.0, {"uncertainty": 4.0}, {"uncertainty": 0.5})}
     | {"step": Linear(1.0, {}, {}), "wide": Linear(-1.0, {}, {})},
-    answerable=Linear(2.0, {"confidence": 10.0}, {"confidence": 0.3}),
+    answerable=Linear(0.0, {"confidence": 10.0}, {"confidence": 0.3}),
 )
 _STEP_SIGNALS = {"confidence", "entity_entropy", "support"}
 

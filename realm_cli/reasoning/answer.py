@@ -13,7 +13,7 @@ from realm_cli.reasoning.question import Question
 from realm_cli.reasoning.writing import Written, write
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.text.sentences import sentence_spans
-from realm_cli.text.wording import without_asides
+from realm_cli.text.wording import may_be_english, without_asides
 
 _REASON_TOKENS = 128
 _REASON_SENTENCES = 2
@@ -50,7 +50,10 @@ def pose(model: LanguageModel, question: str, excerpts: Sequence[Excerpt], instr
 def room_before_answer(model: LanguageModel, question: str, answer_tokens: int) -> int:
     """Tokens that may be spent and still leave enough to restate the question and answer it."""
     return (
-        model.room() - model.count(question) - max(answer_tokens, _REASON_TOKENS + _DIRECT_TOKENS) - _WORDING
+        model.room()
+        - 2 * model.count(question)
+        - max(answer_tokens, _REASON_TOKENS + _DIRECT_TOKENS)
+        - _WORDING
     )
 
 
@@ -70,21 +73,32 @@ def begin_reply(model: LanguageModel, question: Question, *, think: bool = False
 def write_answer(model: LanguageModel, question: Question, most_tokens: int) -> Generator[Event, None, Reply]:
     """The prompt must end where the answer begins."""
     if (lead := prompts.DIRECT_ANSWER.get(question.form)) is None:
-        written = yield from _write(model, most_tokens, _STOPS, sentences=None)
+        written = yield from _write(model, most_tokens, sentences=None)
         return Reply(_tidy(written), is_open=True, is_cut_short=written.stop == "limit")
-    reason = yield from _write(model, _REASON_TOKENS, _STOPS, sentences=_REASON_SENTENCES)
-    model.append(lead.lstrip("\n") if reason.text.endswith("\n") else lead)
+    reason = yield from write_reason(model, question)
+    # Without the question before it, the direct answer is often only the reason's subject.
+    model.append(f"\n\nQuestion: {prompts.defuse(question.text)}{lead}")
     yield Wrote("\n", is_answer=True)
-    direct = yield from _write(model, _DIRECT_TOKENS, _STOPS, sentences=1)
-    answer = re.sub(r"^[-*] (?=.*$)", "", _tidy(direct))  # one item is no list
+    direct = yield from _write(model, _DIRECT_TOKENS, sentences=1)
+    answer = re.sub(r"^[-*] (?=.*$)", "", _tidy(direct).replace("**", ""))  # one item is no list
     if question.form == "yes-no" and (word := re.match(r"(\w+)[,.;:!]", answer)):
         answer = word[1]
     answer = answer if answer.count(".") > 1 and answer[-2:-1].isupper() else answer.removesuffix(".")
-    return Reply(answer, _tidy(reason), is_cut_short=direct.stop == "limit")
+    return Reply(answer, reason, is_cut_short=direct.stop == "limit")
+
+
+def write_reason(
+    model: LanguageModel, question: Question, most_tokens: int = _REASON_TOKENS, *, is_answer: bool = True
+) -> Generator[Event, None, str]:
+    """For a yes or no it is led in, or the model gives its verdict first and then finds grounds for it."""
+    is_led = question.form == "yes-no" and may_be_english(question.text)
+    model.append(prompts.STATING * is_led)
+    text = _tidy((yield from _write(model, min(most_tokens, _REASON_TOKENS), _REASON_SENTENCES, is_answer)))
+    return text[:1].upper() + text[1:] if is_led else text
 
 
 def _write(
-    model: LanguageModel, most_tokens: int, stops: Sequence[str], sentences: int | None
+    model: LanguageModel, most_tokens: int, sentences: int | None, is_answer: bool = True
 ) -> Generator[Event, None, Written]:
     def is_complete(text: str, tokens: int) -> bool:
         if _LOOP.search(text[-800:]):
@@ -95,11 +109,11 @@ def _write(
         is_list = re.search(r":\s*\n|^[-*•] ", said) is not None
         if text.endswith("\n\n") or (text.endswith("\n") and not is_list):
             return True
-        is_at_a_stop = re.search(r"[^\W\d]{3}[.。]$", said) is not None
+        is_at_a_stop = re.search(r"(?:[^\W\d]{5}|\b[a-z]{3,4})[.。]$", said) is not None  # not at "Inc."
         return is_at_a_stop and not is_list and len(sentence_spans(f"{said} Next")) > sentences
 
     # The thought has done any exploring, so the answer takes the likeliest words.
-    return (yield from write(model, most_tokens, GREEDY, stops, is_complete, is_answer=True))
+    return (yield from write(model, most_tokens, GREEDY, _STOPS, is_complete, is_answer=is_answer))
 
 
 def _tidy(written: Written) -> str:

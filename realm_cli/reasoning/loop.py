@@ -39,7 +39,7 @@ def answer(run: Run) -> Iterator[Event]:
     while True:
         while thinks and (claim := (yield from stepper.write_step())):
             thinks = yield from pauser.weigh(claim)
-        confidence, before_answer = pauser.confidence(), model.mark()
+        confidence, before_answer = pauser.gauge.last_word(), model.mark()
         yield from stepper.conclude()
         reply = replace((yield from write_answer(model, question, budget.answer)), confidence=confidence)
         reply = (yield from calculate(question, reply, evidence.excerpts, run.meter)) or reply

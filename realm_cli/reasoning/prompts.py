@@ -23,7 +23,9 @@ HOW_TO_ANSWER = {
     "summary": _IN_SENTENCES,
     "files": _IN_SENTENCES,
 }
-DIRECT_ANSWER = {"fact": "\nShort answer:", "yes-no": "\nShort answer (yes or no):"}
+STATING = "The passages state that"
+# In bold, a model gives the bare fact.
+DIRECT_ANSWER = {"fact": "\nAnswer in as few words as possible: **", "yes-no": "\nShort answer (yes or no):"}
 
 MORE_EVIDENCE = "More passages:\n"
 NOTHING_MORE = "The search found nothing more.\n"

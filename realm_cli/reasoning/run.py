@@ -4,19 +4,22 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from realm_cli.config import Settings
+from realm_cli.config import Settings, signals_in
 from realm_cli.learned.fitted import Fitted, StepKind, fit_for
 from realm_cli.models.encoders.runtime import Checker
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.loading import Loading
 from realm_cli.models.profile import profile_for
 from realm_cli.reasoning.answer import require_room, room_before_answer
+from realm_cli.reasoning.checking.entailment import all_text
+from realm_cli.reasoning.checking.exact import lacking, lacking_names
 from realm_cli.reasoning.effort import Budget, budget_for
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.evidence import Evidence
 from realm_cli.reasoning.meter import Meter
 from realm_cli.reasoning.pausing.decide import Policy, by_lot, decide
 from realm_cli.reasoning.pausing.pauser import Pauser
+from realm_cli.reasoning.pausing.signals import Gauge
 from realm_cli.reasoning.question import Question, understand
 from realm_cli.reasoning.steps.claim import Stepper
 from realm_cli.reasoning.steps.free import FreeSteps
@@ -44,6 +47,7 @@ class Run:
     fits: Sequence[Fitted] = ()  # the first that suits the model is used
     policy: Policy | None = None  # in place of the one that the settings choose
     drafter: Loading | None = None  # a second, smaller model, for a strategy that has one
+    labelled: Question | None = None  # once the model has said what kind of question it is
 
     def __post_init__(self) -> None:
         self.meter = Meter(self.loading)
@@ -53,10 +57,12 @@ class Run:
     def model(self) -> LanguageModel:
         return self.meter.model
 
-    @cached_property
+    @property
     def question(self) -> Question:
         """The first use takes the model's prompt for itself."""
-        return understand(self.model, self.text)
+        # Not a cached_property: under Python 3.11 that would make all threads wait for this one's model.
+        self.labelled = self.labelled or understand(self.model, self.text)
+        return self.labelled
 
     @cached_property
     def budget(self) -> Budget:
@@ -74,17 +80,17 @@ class Run:
 
     def steps(self) -> Stepper:
         if step_kind(self.model, self.settings) == "free":
-            return FreeSteps(self.model, self.question, self.budget)
+            return FreeSteps(self.model, self.question, self.budget, self._is_backed)
         return self.guided_steps(self.model)
 
     def pauser(self, stepper: Stepper) -> Pauser:
-        settings, left_out = self.settings, profile_for(self.model.name).flat_signals
+        settings = self.settings
+        left_out = {*profile_for(self.model.name).flat_signals, *signals_in(settings.without)}
+        gauge = Gauge(self.text, stepper, self.evidence, self.meter, left_out)
         policy: Policy = self.policy or (lambda signals, step: decide(signals, self.fit, settings.threshold))
         if not self.policy and settings.random_pauses is not None:
             policy = by_lot(settings.random_pauses, self.text, self.fit)
-        return Pauser(
-            self.question, stepper, self.evidence, self.meter, self.budget, policy, settings, left_out
-        )
+        return Pauser(self.question, stepper, self.evidence, self.meter, self.budget, policy, settings, gauge)
 
     def room(self) -> int:
         """Tokens that may be added to the prompt as it stands and still leave enough for the answer."""
@@ -97,3 +103,9 @@ class Run:
         self, query: str, results: Sequence[Result], excerpts: list[Excerpt]
     ) -> Generator[Event, None, list[Excerpt]]:
         return (yield from self.evidence.deliver(query, results, excerpts, self.room()))
+
+    def _is_backed(self, sentence: str) -> bool:
+        evidence = all_text(self.evidence.excerpts)
+        return not (
+            lacking(sentence, evidence, self.text) or lacking_names(sentence, f"{self.text}\n{evidence}")
+        )

@@ -12,6 +12,7 @@ from realm_cli.text.words import identifiers
 
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]{4,})["”“»」]')
 _FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]+")
+_ABBREVIATION = re.compile(r"[A-Z]{2,6}s?")  # a model makes its own
 _ROOT = 4  # letters
 _OWN_WORDS = {"pass", "ques"}  # with which a model speaks of its prompt
 _MOST_OPERANDS = 8  # among more, some sum or product is near any number
@@ -40,9 +41,8 @@ def lacking_words(claim: str, known: str) -> str | None:
 def lacking_names(step: str, known: str) -> str | None:
     """A quotation or a name in a step of thought. Its figures may be its own working, so they are let be."""
     held = {term[:_ROOT] for term in terms(known)}  # "Latvia" is backed by "Latvian"
-    names = (
-        name for name in names_in(step) if not {term[:_ROOT] for term in terms(name)} <= held | _OWN_WORDS
-    )
+    spelled_out = (name for name in names_in(step) if not _ABBREVIATION.fullmatch(name))
+    names = (name for name in spelled_out if not {term[:_ROOT] for term in terms(name)} <= held | _OWN_WORDS)
     return lacking_words(step, known) or next(names, None)
 
 

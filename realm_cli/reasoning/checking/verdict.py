@@ -35,6 +35,8 @@ def check(reply: Reply, question: Question, evidence: Sequence[Excerpt], judge: 
     verdict.answer, verdict.detail = (text, "") if reply.is_open else (reply.answer, text)
     if not verdict.sources or not verdict.answer:
         verdict.fault = "the evidence does not back it"
+    elif question.form == "fact" and blames_evidence(reply.detail):
+        verdict.fault = "the model says that the passages leave it open"
     elif not reply.is_open and question.form != "yes-no":
         verdict.fault = _unbacked_part(reply.answer, f"{text}\n{all_text(verdict.sources)}", question.text)
     return verdict

@@ -1,12 +1,17 @@
 """Verbalized confidence: the model's own word on the evidence. It needs no token probabilities."""
 
-from realm_cli.models.language import LanguageModel
+from realm_cli.reasoning.meter import Meter
 from realm_cli.reasoning.steps.claim import Stepper
 from realm_cli.reasoning.writing import share_of_yes
 
 # About the evidence: asked about its own answer, a model is as sure of what it made up as of what it read.
 ENOUGH = "Do the passages answer the question?"
+# Once it has said something itself, a model says Yes more readily, so it is then asked for more.
+STATED = "Is the exact answer written in the passages?"
 
 
-def ask_confidence(model: LanguageModel, stepper: Stepper) -> float | None:
-    return share_of_yes(model, stepper.aside(f"{ENOUGH} Reply Yes or No."))
+def ask_confidence(meter: Meter, stepper: Stepper) -> float | None:
+    """The share of Yes among its replies."""
+    probe = stepper.aside(f"{STATED if stepper.tokens else ENOUGH} Reply Yes or No.")
+    meter.uses["confidence"] += meter.model.count(*probe)
+    return share_of_yes(meter.model, probe)

@@ -8,7 +8,7 @@ from realm_cli.learned.fitted import QUERIES, Fitted, Linear
 
 Signals = dict[str, float]
 
-LOW_CONFIDENCE = 0.2
+LOW_CONFIDENCE = 0.3
 
 
 @dataclass(frozen=True)

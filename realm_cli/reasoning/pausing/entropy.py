@@ -1,16 +1,21 @@
 """Entity entropy: would a search for a step's entities find something definite that is not yet in view?"""
 
 import math
+from collections import defaultdict
 from collections.abc import Set
+from statistics import mean
 
+from realm_cli.reasoning.evidence import Evidence
 from realm_cli.retrieval.lookup import Lookup
-from realm_cli.retrieval.prefetch import Prefetcher
+from realm_cli.retrieval.prefetch import MOST_PASSAGES, Whereabouts
 from realm_cli.text.wording import names_in
 from realm_cli.text.words import content_words
 
 _MOST_NAMES = 6
 _MOST_WORDS = 2
 _RARE = 0.5  # on the scale of `FullText.rarity`
+_TEMPERATURE = 0.3  # of BM25 scores, which differ little between the passages that name one thing
+_NEGLIGIBLE = 0.001  # of the best passage's weight
 
 
 def entities_in(text: str, lookup: Lookup) -> list[str]:
@@ -25,15 +30,28 @@ def entities_in(text: str, lookup: Lookup) -> list[str]:
     return names + rare[:_MOST_WORDS]
 
 
-def entity_entropy(entities: list[str], prefetcher: Prefetcher, in_view: Set[int]) -> float:
-    return max((_gain(prefetcher.whereabouts(entity), in_view) for entity in entities), default=0.0)
+def entity_entropy(entities: list[str], evidence: Evidence) -> float:
+    """From 0 to 1: the mean, over the entities, of what a search for one would gain."""
+    found = filter(None, map(evidence.prefetcher.whereabouts, entities))
+    return mean([_gain_of_search(scores, evidence) for scores in found] or [0.0])
 
 
-def _gain(scores: dict[int, float], in_view: Set[int]) -> float:
-    """The share of the entropy that a search for one entity removes, times how much of it is out of view."""
-    if not scores:
-        return 0.0
-    weights = {at: math.exp(score - max(scores.values())) for at, score in scores.items()}
-    chances = {at: weight / sum(weights.values()) for at, weight in weights.items()}
+def _gain_of_search(scores: Whereabouts, evidence: Evidence) -> float:
+    """Half for passages and half for whole documents: a new file is more news than more of the same one."""
+    best = max(scores.values())
+    weights = {at: math.exp((score - best) / _TEMPERATURE) for at, score in scores.items()}
+    likely = evidence.searcher.index.passages(at for at in weights if weights[at] >= _NEGLIGIBLE)
+    by_file: dict[int, float] = defaultdict(float)
+    for stored in likely:
+        by_file[stored.file_id] += weights[stored.id]
+    files_in_view = {excerpt.result.stored.file_id for excerpt in evidence.excerpts}
+    return (_gain(weights, evidence.passage_ids) + _gain(by_file, files_in_view)) / 2
+
+
+def _gain(weights: dict[int, float], in_view: Set[int]) -> float:
+    """How definite the place of a thing is, times the chance that this place is out of view."""
+    total = sum(weights.values())
+    chances = {at: weight / total for at, weight in weights.items() if weight}
     entropy = -sum(chance * math.log(chance) for chance in chances.values() if chance)
-    return (1 - entropy / math.log(100)) * sum(c for at, c in chances.items() if at not in in_view)
+    unseen = sum(chance for at, chance in chances.items() if at not in in_view)
+    return max(1 - entropy / math.log(MOST_PASSAGES), 0.0) * unseen

@@ -6,38 +6,44 @@ from collections.abc import Generator
 from realm_cli.models.language import LanguageModel
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.evidence import Evidence
+from realm_cli.reasoning.pausing.entropy import entity_entropy
 from realm_cli.reasoning.steps.claim import Stepper
 from realm_cli.reasoning.writing import probe
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Result
+from realm_cli.text.wording import names_in, terms
 from realm_cli.text.words import stems
 
 BETWEEN_QUERIES = "; "
 
 _REQUEST = (
-    "Which fact is still missing? Write a short search for just that, with the names found so far, in the "
-    "words that the documents would use. For two facts, write two searches."
+    "Which fact is still missing? Ask for it in one short question that names the person or thing it is "
+    "about, in the words that the documents would use."
 )
-_LEAD = 'Search: "'
-_QUERY_TOKENS = 40
+_LEAD = "Question:"
+_QUERY_TOKENS = 48
 _MOST_QUERIES = 2
+_PROMISING = 0.5  # entity entropy
 _SEARCHED = 5  # passages, besides those in view
 _LEAST_LOGIT = -9.0  # a passage less relevant than this to the query would only distract
 _RUNNER_UP_GAP = 3.0
 
 
 def write_queries(model: LanguageModel, stepper: Stepper, tried: list[str]) -> list[str]:
-    """The one or two things that the model puts in quotes."""
-    failed = f" These searches did not find it: {BETWEEN_QUERIES.join(tried)}" if tried else ""
+    """A model that lacks two things asks two questions."""
+    failed = f" These did not find it: {BETWEEN_QUERIES.join(tried)}" if tried else ""
     lead = [*stepper.aside(_REQUEST + failed), _LEAD]
-    written = probe(
-        model,
-        lead,
-        _QUERY_TOKENS,
-        lambda text: re.search(r'"[^"]{12}$', text) is not None and text.count('"') % 2 == 1,
-    )
-    quoted = (part.partition("\n")[0].strip() for part in written.split('"')[::2])
-    return [query for query in quoted if stems(query)][:_MOST_QUERIES]
+    written = probe(model, lead, _QUERY_TOKENS, lambda text: "\n" in text.lstrip()).strip().partition("\n")[0]
+    asked = re.findall(r"[^?？]+[?？]", written) or [written]
+    return [query.strip(' "*') for query in asked if stems(query)][:_MOST_QUERIES]
+
+
+def names_left_out(step: str, asked: str, evidence: Evidence) -> list[str]:
+    """One query for what the step found in the evidence and the model then forgot to ask about, or none."""
+    in_view = terms(" ".join(excerpt.text for excerpt in evidence.excerpts))
+    names = [name for name in names_in(step) if terms(name) <= in_view and not terms(name) & terms(asked)]
+    promising = [name for name in dict.fromkeys(names) if entity_entropy([name], evidence) >= _PROMISING]
+    return [", ".join(promising[:_MOST_QUERIES])] if promising else []
 
 
 def fill(

@@ -18,6 +18,8 @@ class Claim:
     about: str = ""  # the sub-question that it set out to settle, if it is a guided step
     answer: str = ""  # to that sub-question; empty if the model said "unknown"
     settled: bool = False  # it was written again after a pause, and is not paused for twice
+    is_first_sight: bool = False  # it only says what the latest evidence gives
+    is_made_up: bool = False  # it has a figure, name or quotation that the evidence lacks
 
 
 class Stepper(Protocol):
