@@ -77,6 +77,8 @@ def main() -> None:
     parser.add_argument("--set", action="append", help="repeat for several; default: everyday-dev")
     parser.add_argument("--run", action="append", help="repeat for several; default: realm, single")
     parser.add_argument("--limit", type=int, default=40, help="questions from each set")
+    parser.add_argument("--with-path", action="store_true", help="only the questions that name their file")
+    parser.add_argument("--skip-kind", action="append", default=[], help="leave out this kind of question")
     parser.add_argument("--model", default=MODEL)
     parser.add_argument("--always-answer", action="store_true", help='a guess in place of "not found"')
     options = parser.parse_args()
@@ -84,9 +86,15 @@ def main() -> None:
     row("Set", "Run", "Asked", "Right", "Wrong", "Refused", "F1", "Against the first", "Retrievals", "Tokens")
     for name in options.set or ["everyday-dev"]:
         asked, first = question_set(options.data, name), None
+        questions = [
+            question
+            for question in asked.questions
+            if (question.path or not options.with_path)
+            and asked.rows[question.id].get("kind") not in options.skip_kind
+        ]
         for run in options.run or ["realm", "single"]:
             realm, label = asked.realm(model=model, **settings_of(run)), f"{model.name} {name} {run}"
-            scores = answer_all(realm, asked.questions[: options.limit], label, options.always_answer)
+            scores = answer_all(realm, questions[: options.limit], label, options.always_answer)
             first = first or scores
             row(name, run, *cells(scores, first))
 

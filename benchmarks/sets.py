@@ -20,6 +20,7 @@ class QuestionSet:
     docs: Path
     index: Path
     questions: list[Question]
+    rows: dict[Any, dict]  # the questions as the file gives them, by id
 
     def realm(self, **settings: Any) -> Realm:
         """With the index brought up to date."""
@@ -35,12 +36,18 @@ def question_set(data: Path, name: str) -> QuestionSet:
     if not folder:
         corpus = unpack(data, source, split)
         docs = corpus.index.with_name("docs")
-        return QuestionSet(name, docs, corpus.index, read_questions(corpus.questions))
+        return QuestionSet(
+            name, docs, corpus.index, read_questions(corpus.questions), _by_id(corpus.questions)
+        )
     file = folder / "questions.jsonl"
     ids = {row["id"] for row in read_rows(file) if row.get("split", split) == split}
     questions = [question for question in read_questions(file) if question.id in ids]
-    return QuestionSet(name, folder / "docs", locate_index(WORK / folder.name), questions)
+    return QuestionSet(name, folder / "docs", locate_index(WORK / folder.name), questions, _by_id(file))
 
 
 def read_rows(file: Path) -> list[dict]:
     return [json.loads(line) for line in file.read_bytes().splitlines()]
+
+
+def _by_id(file: Path) -> dict[Any, dict]:
+    return {row["id"]: row for row in read_rows(file)}

@@ -1,117 +1,73 @@
-"""How well each signal foretells missing evidence and a wrong step, on dev runs that never pause."""
+"""How well confidence, entity entropy and both together tell that a supporting passage is out of view.
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+Each step of each run is one point. The runs are those of answers.py, so they cost nothing a second time.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 
 import numpy as np
-from answers import Bench
-from corpora import MULTI_HOP, data_parser
-from realm_cli.learned.proxy import Proxy
-from realm_cli.reasoning.pausing.policy import Decision, Policy, Signals, uncertainty_of
-from realm_cli.tuning.labels import LabelledStep, label_steps
+from answers import remembering, settings_of
+from corpora import data_parser
 from report import row
+from sets import MODEL, question_set
 
-from realm_cli.learned.fitted import Fitted
-from realm_cli.models.language import LanguageModel
-from realm_cli.reasoning.pausing.confidence import ask_confidence
-from realm_cli.reasoning.prompts import GUIDED_PROBE
-from realm_cli.reasoning.writing import probe
+from realm_cli.learned.fitted import fit_for
+from realm_cli.reasoning.events import Event, Retrieved, Step
 
-WORKED = (
-    "(Confidence is 95 if the evidence states the answer, as with Pellwick; 50 if it only suggests it; "
-    "10 if the answer is a guess or about something else.) Confidence in that step: "
-)
-SCALE = "How well does the evidence back that step, from 1 (not at all) to 5 (it states it)? Rating: "
-YES_OR_NO = "Does the evidence state that answer, yes or no? ->"
-RISING = {"entity_entropy", "absent", "undescribed", "lookahead", "unread", "fitted", "unfitted"}
+Point = tuple[dict[str, float], bool]  # a step's signals, and whether something was out of view
 
 
-@dataclass
-class Prober(Policy):
-    """A policy that never pauses, and asks for confidence in each of the ways."""
-
-    model: LanguageModel
-    asks: bool
-    answers: dict[int, Signals] = field(default_factory=dict)
-    tokens: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-
-    def decide(self, signals: Signals, step: int) -> Decision:
-        if self.asks and step not in self.answers:
-            self.answers[step] = {}
-            for name, way in WAYS.items():
-                before, value = self.model.tokens_used, way(self.model)
-                self.tokens[name].append(self.model.tokens_used - before)
-                self.answers[step][name] = 0.5 if value is None else value
-        return Decision(0.0, None, "measuring", borderline=self.asks)
+def points_of(events: Iterable[Event], sources: Iterable[str], pages: list[int]) -> Iterator[Point]:
+    """Every source must be in view and, if the answer's pages are known, one of those."""
+    names, in_view = {PurePath(source).name for source in sources}, set()
+    for event in events:
+        if isinstance(event, Retrieved):
+            in_view |= {(cited.path.name, cited.page) for cited in event.kept if cited.path.name in names}
+        elif isinstance(event, Step) and {"confidence", "entity_entropy"} <= event.signals.keys():
+            has_page = not pages or any(page in pages for _, page in in_view)
+            yield event.signals, not (has_page and names == {name for name, _ in in_view})
 
 
-def on_a_scale(model: LanguageModel) -> float | None:
-    digit = re.search(r"[1-5]", probe(model, SCALE, 1, bool))
-    return digit and (int(digit[0]) - 1) / 4
+def auroc(scores: np.ndarray, is_missing: np.ndarray) -> float:
+    high, low = scores[is_missing][:, None], scores[~is_missing][None, :]
+    return float(((high > low) + 0.5 * (high == low)).mean())
 
 
-def yes_or_no(model: LanguageModel) -> float | None:
-    return {"yes": 1.0, "no": 0.0}.get(probe(model, YES_OR_NO, 1, bool).strip().lower())
-
-
-WAYS = {
-    "0 to 100": lambda model: ask_confidence(model, GUIDED_PROBE),
-    "worked examples": lambda model: ask_confidence(model, WORKED),
-    "1 to 5": on_a_scale,
-    "yes or no": yes_or_no,
-}
-
-
-def auroc(scores: np.ndarray, labels: np.ndarray) -> float:
-    gaps = scores[labels, None] - scores[None, ~labels]
-    return float((gaps > 0).mean() + (gaps == 0).mean() / 2)
-
-
-def with_interval(scores: list[float], labels: list[bool], questions: list[int]) -> str:
-    """Resampled by question, since its steps rise and fall together."""
-    values, truth, lot = np.array(scores), np.array(labels), np.random.default_rng(0)
-    groups = [np.flatnonzero(np.array(questions) == question) for question in set(questions)]
-    draws = [
-        np.concatenate([groups[at] for at in lot.integers(len(groups), size=len(groups))]) for _ in range(500)
-    ]
-    low, high = np.percentile(
-        [auroc(values[draw], truth[draw]) for draw in draws if len(set(truth[draw])) > 1], [2.5, 97.5]
+def report(name: str, points: list[Point]) -> None:
+    both = fit_for([], MODEL, "", "free").missing.chance
+    is_missing = np.array([missing for _, missing in points], dtype=bool)
+    columns = np.array([(-each["confidence"], each["entity_entropy"], both(each)) for each, _ in points]).T
+    is_mixed = 0 < is_missing.sum() < len(points)
+    row(
+        name,
+        len(points),
+        is_missing.sum(),
+        *(f"{auroc(each, is_missing):.2f}" for each in columns if is_mixed),
     )
-    return f"{auroc(values, truth):.2f} [{low:.2f}, {high:.2f}]"
 
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--limit", type=int, default=60, help="questions from each set")
     parser.add_argument(
-        "--probed", type=int, default=60, help="of those, how many get the signals that cost tokens"
+        "--set", action="append", help="repeat for several; default: musique-dev, contracts-dev"
     )
+    parser.add_argument("--run", default="realm", help="as for answers.py")
+    parser.add_argument("--limit", type=int, default=15, help="questions from each set")
+    parser.add_argument("--model", default=MODEL)
     options = parser.parse_args()
-    steps: list[tuple[int, LabelledStep]] = []
-    tokens, fit = defaultdict(list), Fitted.shipped()
-    for at, (roller, question) in enumerate(Bench(options.data).questions[: options.limit * len(MULTI_HOP)]):
-        prober = Prober(roller.model, at < options.probed * len(MULTI_HOP), tokens=tokens)
-        rollout = roller.run(question, policy=prober, always_answer=True, without="confidence")
-        answers = [*prober.answers.values(), *[{}] * len(rollout.answer.steps)]
-        for step, asked in zip(label_steps(rollout, roller.searcher), answers, strict=False):
-            # The two sums are taken as they are before any sampling.
-            own = {name: value for name, value in step.signals.items() if name != "consistency"}
-            own["proxy_confidence"] = Proxy.shipped().confidence(step.features)
-            sums = {"fitted": uncertainty_of(own, fit), "unfitted": uncertainty_of(own, None)}
-            steps.append((at, replace(step, signals=step.signals | own | asked | sums)))
-    missing, wrong = np.mean([(step.missing, step.wrong) for _, step in steps], axis=0)
-    print(f"{missing:.0%} of the steps lack evidence, and {wrong:.0%} are wrong.")
-    row("Signal", "Steps", "Evidence is missing", "The step is wrong", "Tokens", "Commonest value's share")
-    for name in dict.fromkeys(name for _, step in steps for name in step.signals):
-        questions, have = zip(*((at, step) for at, step in steps if name in step.signals), strict=True)
-        doubts = [step.signals[name] * (1 if name in RISING else -1) for step in have]
-        cells = [
-            with_interval(doubts, [getattr(s, label) for s in have], questions)
-            for label in ("missing", "wrong")
-        ]
-        cost = f"{np.mean(tokens[name]):.0f}" if name in tokens else ""
-        row(name, len(have), *cells, cost, f"{max(map(doubts.count, doubts)) / len(doubts):.0%}")
+    model, everything = remembering(options.model), []
+    row("Set", "Steps", "Out of view", "Confidence", "Entity entropy", "Both")
+    for name in options.set or ["musique-dev", "contracts-dev"]:
+        asked, points = question_set(options.data, name), []
+        realm = asked.realm(model=model, **settings_of(options.run))
+        for question in filter(lambda each: each.answers, asked.questions[: options.limit]):
+            paths = [question.path] if question.path else []
+            events = realm.stream(question.text, paths=paths, keep_trace=False)
+            points += points_of(events, question.sources, asked.rows[question.id].get("pages", []))
+        report(name, points)
+        everything += points
+    report("all", everything)
 
 
 if __name__ == "__main__":

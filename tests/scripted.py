@@ -30,7 +30,8 @@ _BY_INSTRUCTIONS = {
 class ScriptedModel:
     """Told what to say to each kind of request. It thinks unless it is given `template=CHATML`.
 
-    reason      the sentences of the answer: all of an open one, or what comes before the direct one
+    reason      the sentences of the answer: all of an open one, or what comes before the direct one; and
+                the first step of a free thought on each new piece of evidence
     answer      the direct answer
     thought     one stream, free or in guided steps, read on from wherever it was last stopped
     label       the question's form and the work that it takes
@@ -119,7 +120,9 @@ class ScriptedModel:
         request, reply = ("".join(self._prompt[a + 1 : b]) for a, b in (marks[-2:], (marks[-1], None)))
         kinds = {ending: (reply or request).endswith(ending) for ending in self._endings}
         kinds |= {kind: instructions in prompt for kind, instructions in _BY_INSTRUCTIONS.items()}
-        kinds["confidence"] = not reply and confidence.ENOUGH in request
+        kinds["confidence"] = not reply and any(
+            each in request for each in (confidence.ENOUGH, confidence.STATED)
+        )
         kinds["search"] = reply == fill._LEAD
         kinds["answer"] = reply.endswith(tuple(lead.strip() for lead in prompts.DIRECT_ANSWER.values()))
         is_in_thought = self.chat.think_tags and self._prompt[marks[-1]] == self.chat.reply(think=True)
@@ -138,7 +141,7 @@ class ScriptedModel:
             said = said(self.prompt)
         if not isinstance(said, str):
             said = "Yes" if sampling.seed < said * self.samples else "No"
-        return _TOKEN.findall(f'{said}"' if kind == "search" else said)
+        return _TOKEN.findall(said)
 
 
 class Watched(ScriptedModel):

@@ -20,7 +20,7 @@ _PARTIAL = "This rests on the passages that were found, so it may be partial."
 
 def check_reply(run: Run, reply: Reply) -> Verdict:
     if reply.sources is not None:
-        fault = "" if reply.sources else "no file has it"
+        fault = "" if reply.sources else "no query over the table gave a sure result"
         return Verdict(reply.answer, reply.detail, list(reply.sources), fault=fault, support=1.0)
     verdict = check(reply, run.question, run.evidence.excerpts, judge_by(run.checker, run.model))
     if not verdict.fault and run.fit.answerable.chance(_signals(reply, verdict)) < 0.5:

@@ -20,8 +20,8 @@ def answer(run: Run) -> Iterator[Event]:
     results = evidence.search(run.text, FIRST_SEARCH)  # while the model loads
     question, model, budget = run.question, run.model, run.budget
 
-    if question.form == "files":
-        yield from give_answer(run, (yield from list_files(question.term, evidence)))
+    if question.form == "files" and (listed := (yield from list_files(question.term, evidence))):
+        yield from give_answer(run, listed)
         return
     if question.form == "summary" and evidence.reading.is_sure:
         yield from give_answer(run, (yield from summarise(model, question, evidence, run.meter, budget)))

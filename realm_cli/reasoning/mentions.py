@@ -11,8 +11,11 @@ from realm_cli.retrieval.literal import exact_pattern, find_matches
 from realm_cli.text.sentences import sentence_at
 
 
-def list_files(term: str, evidence: Evidence) -> Generator[Event, None, Reply]:
+def list_files(term: str, evidence: Evidence) -> Generator[Event, None, Reply | None]:
+    """None if no file has the words, since the documents may still put the thing another way."""
     matches = find_matches(evidence.searcher.index, exact_pattern(term, whole_words=True), evidence.scope)
+    if not matches:
+        return None
     firsts = list({match.path: match for match in reversed(matches)}.values())[::-1]
     sources = [Excerpt(match, (sentence_at(match.text, match.span[0]),)) for match in firsts]
     yield from evidence.deliver(term, [], sources, room=sys.maxsize)  # the model reads none of it

@@ -30,6 +30,7 @@ _UNKNOWN = re.compile(
     r"\W*(?:unknown|n/a|no answer|not (?:known|found|given|provided)|i (?:do not|don't) know)\W*$",
     re.IGNORECASE,
 )
+_AFTERTHOUGHT = re.compile(r", (?:where|which|because|as(?! long| soon| well)|including)\b[^,]*(?:,[^,]*)?$")
 _SOURCE = r"(?:the )?(?:(?:provided|given) )?(?:passages?(?: \[?\d\]?)?|text|\[\d\])(?: provided)?"
 _ASIDE = re.compile(
     rf",? ?\(?\b(?:according to|based on|as (?:stated|mentioned|per|specified)(?: in)?) "
@@ -86,6 +87,12 @@ def blames_evidence(sentence: str) -> bool:
 
 def is_no_answer(text: str) -> bool:
     return not re.search(r"\w", text) or blames_evidence(text) or _UNKNOWN.match(text) is not None
+
+
+def without_afterthought(sentence: str) -> str:
+    """Up to a clause that only adds to it, such as ", which ...". A condition or an exception is none."""
+    clause = None if "\n" in sentence else _AFTERTHOUGHT.search(sentence)
+    return f"{sentence[: clause.start()]}." if clause else sentence
 
 
 def without_asides(text: str) -> str:

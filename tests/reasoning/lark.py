@@ -30,8 +30,10 @@ def one_hop(**told):
 
 def two_hops(**told):
     """It is unsure until the second hop is in its prompt."""
-    usual = {"thought": f"{LEADER}\n\n{DESK}\n\n", "confidence": sees_the_desk, "search": SEARCH}
-    return ScriptedModel(**{"reason": DESK, "answer": "Brindle"} | usual | told)
+    usual = {"answer": "Brindle", "confidence": sees_the_desk, "search": SEARCH}
+    return ScriptedModel(
+        **{"reason": lambda prompt: DESK if sees_the_desk(prompt) else LEADER} | usual | told
+    )
 
 
 def files_delivered(events):

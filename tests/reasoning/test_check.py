@@ -123,3 +123,24 @@ def test_an_answer_stands_or_falls_with_its_reason(office, question, reason, dir
     model = ScriptedModel(reason, direct, label=label)
     answer = run_with(office, model, question, checker=DEFAULT_CHECKER, effort="quick")[-1]
     assert (answer.answer, bool(answer.citations)) == (given, bool(given))
+
+
+def test_a_figure_that_stands_by_chance_in_another_passage_backs_nothing(office):
+    evidence = [Excerpt.whole(Result(stored)) for name in FILES for stored in office.passages(name)]
+    assert find_support("A sabbatical needs 404.", evidence, "What does it need?", lambda *pair: 1.0).fault
+
+
+def test_a_clause_that_only_adds_something_unbacked_is_withdrawn_alone(office):
+    model = ScriptedModel("Staff get 25 days of annual leave, which rose in 2019.", "25 days")
+    answer = run_with(office, model, "How much annual leave do staff get?")[-1]
+    assert (answer.answer, answer.detail) == ("25 days", "Staff get 25 days of annual leave [1].")
+
+
+def test_an_item_of_a_list_falls_whole_with_its_first_sentence(office):
+    model = ScriptedModel(
+        "- Staff get 25 days of annual leave.\n- Cars cost £9. Trips are approved by the team lead."
+    )
+    assert (
+        run_with(office, model, "What do the rules say?")[-1].answer
+        == "- Staff get 25 days of annual leave [1]."
+    )

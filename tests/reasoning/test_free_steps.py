@@ -36,9 +36,12 @@ def thought_streamed(events):
 
 @pytest.mark.parametrize("opener", ["", "<think>\n"])
 def test_evidence_goes_after_the_doubtful_step_inside_the_one_thought(folder, template, opener):
-    model = two_hops(thought=f"{opener}{LEADER}\n\n{DESK}\n</think>\n\nIgnored", template=template)
+    model = two_hops(
+        thought=f"{opener} it is Brindle.\n</think>\n\nIgnored", label="fact reasoning", template=template
+    )
     answer = run_with(folder, model, TWO_HOPS)[-1]
-    assert [(step.text, step.paused) for step in answer.steps[1:]] == [(LEADER, True), (DESK, False)]
+    assert [(step.text, step.paused) for step in answer.steps[1:3]] == [(LEADER, True), (DESK, False)]
+    assert answer.steps[3].text.endswith("it is Brindle.") and len(answer.steps) == 4
     reply = after_the_question(model.prompts("reason")[-1])
     assert reply.count("<think>") == reply.count("</think>") == 1 and reply.endswith("</think>\n\n")
     assert sees_the_desk(reply.partition(LEADER)[2].partition(DESK)[0]) and answer.answer == "Brindle"
@@ -52,15 +55,16 @@ def test_no_think_closes_the_block_and_guides_the_steps(folder, template):
 
 
 def test_a_pause_at_the_last_step_keeps_the_thought_open(folder):
-    model = two_hops(thought=f"{LEADER}\n</think>{DESK}\n</think>")
+    model = two_hops(thought=" she sits with Ada Byron.\n</think>", confidence=1, label="fact reasoning")
     answer = run_with(folder, model, TWO_HOPS)[-1]
-    assert answer.steps[-1].text == DESK and model.prompts("reason")[-1].count("</think>") == 1
+    assert answer.steps[-2].paused and answer.steps[-1].text == DESK
+    assert model.prompts("reason")[-1].count("</think>") == 1
 
 
 def test_a_thought_that_has_its_answer_is_stopped(folder):
-    musing = "".join(f"But wait, what of rule {number}?\n\n" for number in range(9))
-    answer = run_with(folder, two_hops(thought=f"{LEADER}\n\n{DESK}\n\n{musing}"), TWO_HOPS)[-1]
-    assert len(answer.steps) < 6 and answer.answer == "Brindle"
+    musing = "".join(f"But wait, what of rule {number}?\n\n" for number in range(30))
+    answer = run_with(folder, two_hops(thought=musing, label="fact reasoning"), TWO_HOPS)[-1]
+    assert len(answer.steps) < 10 and answer.answer == "Brindle"
 
 
 @pytest.mark.parametrize(
@@ -103,7 +107,7 @@ def test_real_thoughts_are_cut_into_steps_without_losing_a_word(folder, shared):
         model = ScriptedModel(thought=f"{thought}\n</think>", context_size=60_000)
         events = run_with(folder, model, ONE_HOP, keep_trace=False, **settings)
         written, given = (
-            "".join(text.split()) for text in ("".join(s.text for s in events[-1].steps), thought)
+            "".join(text.split()) for text in ("".join(s.text for s in events[-1].steps), f"So{thought}")
         )
         assert given.startswith(written) and (written == given or of_kind(Notice, events))
         whole += written == given

@@ -134,11 +134,11 @@ def test_the_answer_is_the_models_own_and_streams_as_it_is_written(folder):
     events = run_with(folder, model, TWO_HOPS)
     pieces = [event.text for event in of_kind(Wrote, events) if event.is_answer]
     assert len(pieces) > 5 and "".join(pieces).split() == f"{DESK} Brindle".split()
-    assert len(model.prompts("reason")) == len(model.prompts("answer")) == 1
+    assert len(model.prompts("answer")) == 1
 
 
 def test_a_path_limits_every_search(folder):
-    answer = run_with(folder, two_hops(), TWO_HOPS, paths=["lark.md"])[-1]
+    answer = run_with(folder, two_hops(reason=DESK), TWO_HOPS, paths=["lark.md"])[-1]
     assert (answer.sources, answer.status) == (["lark.md"], "not_found") and answer.searches > 1
 
 

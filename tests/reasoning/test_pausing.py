@@ -6,7 +6,7 @@ from realm_cli.config import SIGNALS
 from realm_cli.learned.fitted import fit_for
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Retrieved
-from realm_cli.reasoning.pausing.confidence import ENOUGH
+from realm_cli.reasoning.pausing.confidence import ENOUGH, STATED
 from realm_cli.reasoning.pausing.decide import decide
 from tests.reasoning.lark import (
     DESK,
@@ -24,7 +24,7 @@ NO_FIT = fit_for([], "any", "any", "free")
 
 
 def step_saying(text, events):
-    return next(step for step in events[-1].steps if step.text == text)
+    return next(step for step in events[-1].steps if step.text.endswith(text))
 
 
 @pytest.mark.parametrize("entropy", [0, 0.5, 1])
@@ -51,7 +51,7 @@ def test_low_confidence_pauses_a_step_that_the_evidence_backs(folder):
     model = two_hops()
     step = step_saying(LEADER, run_with(folder, model, TWO_HOPS, without="entity_entropy"))
     assert (step.paused, step.query, step.signals) == (True, SEARCH, {"confidence": 0, "support": 1})
-    assert ENOUGH not in model.prompts("reason")[-1] and SEARCH not in model.prompts("thought")[-1]
+    assert not any(probe in model.prompts("reason")[-1] for probe in (ENOUGH, STATED, "Question: desk"))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,9 @@ def test_low_confidence_pauses_a_step_that_the_evidence_backs(folder):
     ],
 )
 def test_an_invented_name_or_quotation_pauses_a_confident_step_and_a_hedge_does_not(folder, step, pauses):
-    events = run_with(folder, one_hop(thought=f"{step}\n\n", search=SEARCH), ONE_HOP, effort="thorough")
+    events = run_with(
+        folder, one_hop(thought=f" let me see.\n\n{step}\n\n", search=SEARCH), ONE_HOP, effort="thorough"
+    )
     weighed = step_saying(step, events)
     assert (weighed.paused, weighed.signals["confidence"]) == (pauses, 1) and weighed.uncertainty is not None
 
@@ -84,7 +86,7 @@ def test_a_reply_that_is_neither_yes_nor_no_is_no_confidence_at_all(folder):
 
 def test_entropy_is_high_only_for_what_a_search_would_find_out_of_view(folder):
     steps = ["I need more on Nadia Okoro.", "I need more on Ada Byron.", "now the bilge comes into it."]
-    model = ScriptedModel(thought="\n\n".join([*steps, "It builds a buoy."]))
+    model = ScriptedModel(thought="\n\n".join([" let me see.", *steps, "It builds a buoy."]))
     events = run_with(folder, model, TWO_HOPS, effort="thorough", max_pauses=0)
     named, absent, lower_case = (step_saying(step, events).signals["entity_entropy"] for step in steps)
     assert absent == 0 == step_saying("It builds a buoy.", events).signals["entity_entropy"]
@@ -121,7 +123,7 @@ def test_no_pause_is_made_past_the_limit_and_none_delivers_anything_twice(folder
     )
     model = two_hops(thought=thought, confidence=0, search=searches)
     events = run_with(folder, model, TWO_HOPS, max_pauses=most)
-    assert [step.query for step in events[-1].steps if step.paused] == searches[:most]
+    assert [step.query.split(";")[0] for step in events[-1].steps if step.paused] == searches[:most]
     delivered = [name for names in files_delivered(events) for name in names]
     assert len(delivered) == len(set(delivered))
 
@@ -132,8 +134,27 @@ def test_the_same_search_is_not_made_twice(folder):
 
 
 def test_one_pause_may_ask_for_two_things(folder):
-    events = run_with(folder, two_hops(search=f'{SEARCH}" and "bilge pump filter'), TWO_HOPS)
+    events = run_with(
+        folder, two_hops(search="Where is the desk of Nadia Okoro? What clogs the bilge pump?"), TWO_HOPS
+    )
     assert {"nadia.md", "pumps.md"} <= set(files_delivered(events)[1])
+
+
+def test_a_name_that_the_step_found_is_searched_for_even_if_the_model_only_asks_again(folder):
+    events = run_with(folder, two_hops(search=TWO_HOPS), TWO_HOPS)
+    assert step_saying(LEADER, events).query == f"{TWO_HOPS}; Nadia Okoro"
+    assert events[-1].answer == "Brindle"
+
+
+def test_a_doubt_at_the_first_look_is_searched_for_though_the_model_talks_itself_round(folder):
+    events = run_with(folder, two_hops(confidence=[0, 1]), TWO_HOPS)
+    assert step_saying(LEADER, events).paused and events[-1].answer == "Brindle"
+
+
+def test_what_the_model_makes_up_at_first_sight_is_kept_out_of_its_thought(folder):
+    model = two_hops(reason=[f"{LEADER} She sits in room 4471.", DESK], confidence=1, label="fact reasoning")
+    assert step_saying("4471.", run_with(folder, model, TWO_HOPS)).paused
+    assert LEADER in model.prompts("reason")[-1] and "4471" not in model.prompts("reason")[-1]
 
 
 def test_a_pause_that_finds_nothing_says_so_to_the_model(folder):
@@ -146,7 +167,7 @@ def test_a_pause_that_finds_nothing_says_so_to_the_model(folder):
 def test_new_evidence_is_numbered_on_and_followed_by_the_question(folder):
     model = two_hops()
     shown = len(of_kind(Retrieved, run_with(folder, model, TWO_HOPS))[0].kept)
-    after_the_step = model.prompts("thought")[1].partition(LEADER)[2]
+    after_the_step = model.prompts("reason")[1].partition(LEADER)[2]
     assert f"{prompts.MORE_EVIDENCE}[{shown + 1}] nadia.md" in after_the_step
     assert after_the_step.index("Brindle") < after_the_step.index(TWO_HOPS)
 
@@ -158,9 +179,7 @@ def test_a_pause_reads_on_in_a_section_whose_start_is_in_view(indexed):
     start = paragraph("Valve {} of the bilge pump must be shut before you replace it.")
     rest = paragraph("Then tighten bolt {} by hand, slowly and with care.")
     realm = indexed({"pump.md": f"# Care\n\n{start}\n\n{rest}\n"}, hops=0)
-    model = ScriptedModel(
-        thought="I lack the rest.\n\n", confidence=0, search="shut the valves of the bilge pump"
-    )
+    model = ScriptedModel("I lack the rest.", confidence=0, search="shut the valves of the bilge pump")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("realm_cli.reasoning.evidence.Evidence.first_look", _best_passage_alone)
         first, second, *_ = of_kind(Retrieved, run_with(realm, model, "How do I replace the bilge pump?"))

@@ -99,3 +99,10 @@ def test_arithmetic_on_cited_figures_is_computed(realm, question, said, query, r
 def test_arithmetic_on_made_up_figures_is_no_answer(realm):
     _, events = ask(realm, "What is the rent for a year?", "950 * 12", label="fact lookup", answer="$11,400")
     assert events[-1].status == "not_found"
+
+
+def test_a_result_that_no_second_query_repeats_is_not_given(realm):
+    queries = iter(f" SUM(delays) FROM ferries WHERE delays > {least}" for least in (28, 20, 10))
+    model = ScriptedModel(label="fact everything", replies={"SELECT": lambda prompt: next(queries)})
+    answer = run_with(realm, model, "How many delays in all?")[-1]
+    assert (answer.status, answer.computation) == ("not_found", None)

@@ -65,6 +65,9 @@ def covering(claim: str, sentences: Sequence[Excerpt]) -> list[Excerpt]:
 def _premises(claim: str, evidence: Sequence[Excerpt]) -> Iterator[list[Excerpt]]:
     """The likeliest first. The judge reads a few sentences better, and sooner, than whole passages."""
     wanted = set(terms(claim))
+    # A passage that shares only a figure with the claim has it by chance, as any long table does.
+    words = {term for term in wanted if not term[0].isdigit()}
+    evidence = [excerpt for excerpt in evidence if words & terms(excerpt.text)] or evidence
     passages = sorted(evidence, key=lambda excerpt: -len(wanted & terms(excerpt.text)))[:_PASSAGES_TRIED]
     nearest = [
         sorted(passage.split(), key=lambda sentence: _likeness(wanted, sentence), reverse=True)

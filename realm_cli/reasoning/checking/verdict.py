@@ -10,7 +10,7 @@ from realm_cli.reasoning.checking.exact import lacking
 from realm_cli.reasoning.question import Question
 from realm_cli.retrieval.compression import Excerpt, Span
 from realm_cli.text.sentences import sentence_spans
-from realm_cli.text.wording import blames_evidence, names_in, terms
+from realm_cli.text.wording import blames_evidence, names_in, terms, without_afterthought
 from realm_cli.text.words import share_held
 
 _CODE = re.compile(r"```.*?```", re.DOTALL)
@@ -44,7 +44,8 @@ def check(reply: Reply, question: Question, evidence: Sequence[Excerpt], judge: 
 
 def _cite(text: str, question: str, evidence: Sequence[Excerpt], judge: Judge, verdict: Verdict) -> str:
     """The sentences that pass, each with its sources' numbers. The verdict takes the sources and the rest."""
-    kept, lead, is_lead_kept, done = "", "", False, 0
+    kept, lead, done = "", "", 0
+    is_lead_kept = is_item_dropped = False
     for start, end in _statements(text):
         gap, sentence, done = text[done:start], text[start:end], end
         if blames_evidence(sentence):  # true, perhaps, but no source can back it
@@ -52,17 +53,20 @@ def _cite(text: str, question: str, evidence: Sequence[Excerpt], judge: Judge, v
         if sentence.endswith(":"):  # it stands or falls with what it leads up to
             lead, is_lead_kept = gap + sentence, False
             continue
-        is_code, bullet = sentence.startswith("```"), _BULLET.match(sentence)
-        claim = sentence[bullet.end() :] if bullet else sentence
-        if lead and not is_code and len(claim.split()) < _FRAGMENT:
-            claim = f"{lead.strip().rstrip(':')} {claim}"
-        support = (
-            _support_of_code(claim, evidence) if is_code else find_support(claim, evidence, question, judge)
-        )
+        if is_item_dropped and "\n" not in gap:  # "It takes an hour" would now be said of the item before
+            continue
+        for wording in dict.fromkeys([sentence, without_afterthought(sentence)]):
+            if not (support := _support_of(wording, lead, question, evidence, judge)).fault:
+                break
+            fault = support.fault
         verdict.support = max(verdict.support, support.chance)
+        is_item_dropped = bool(support.fault and _BULLET.match(sentence))
         if support.fault:
             verdict.withdrawn.append(f"{sentence} ({support.fault})")
             continue
+        if wording != sentence:
+            verdict.withdrawn.append(f"…{sentence[len(wording) - 1 :]} ({fault})")
+        sentence, is_code = wording, sentence.startswith("```")
         verdict.sources += [source for source in support.sources if source not in verdict.sources]
         marks = "".join(f"[{verdict.sources.index(source) + 1}]" for source in support.sources)
         if not is_lead_kept and not lacking(lead, all_text(evidence), question):
@@ -72,6 +76,17 @@ def _cite(text: str, question: str, evidence: Sequence[Excerpt], judge: Judge, v
         )
         is_lead_kept = True
     return kept.strip()
+
+
+def _support_of(
+    sentence: str, lead: str, question: str, evidence: Sequence[Excerpt], judge: Judge
+) -> Support:
+    if sentence.startswith("```"):
+        return _support_of_code(sentence, evidence)
+    claim = sentence[bullet.end() :] if (bullet := _BULLET.match(sentence)) else sentence
+    if lead and len(claim.split()) < _FRAGMENT:
+        claim = f"{lead.strip().rstrip(':')} {claim}"
+    return find_support(claim, evidence, question, judge)
 
 
 def _statements(text: str) -> list[Span]:

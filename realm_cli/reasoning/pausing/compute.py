@@ -3,11 +3,12 @@
 import re
 import sys
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from realm_cli.models.language import LanguageModel
-from realm_cli.models.profile import GREEDY
+from realm_cli.models.profile import GREEDY, Sampling
 from realm_cli.reasoning.answer import Reply
 from realm_cli.reasoning.events import Computation, Event
 from realm_cli.reasoning.evidence import Evidence
@@ -20,12 +21,13 @@ from realm_cli.retrieval.compression import Excerpt
 from realm_cli.retrieval.result import Result
 
 if TYPE_CHECKING:
-    from realm_cli.retrieval.tables.querying import Computed
+    from realm_cli.retrieval.tables.querying import Computed, Database
     from realm_cli.retrieval.tables.table import DataTable
 
 QUERY_TOKENS = 128
 
 _TRIES = 3
+_SECOND_OPINIONS = [Sampling(temperature=0.8, top_p=0.95, seed=seed) for seed in (1, 2)]
 _LEADING = 3  # results
 _FEW_PASSAGES = 2  # a table that fills no more can be read whole
 _MOST_LISTED = 50  # rows of a result
@@ -50,8 +52,11 @@ def compute(
     if not tables or model.count(*prompt) + QUERY_TOKENS > model.context_size:
         return None
     model.start(prompt)
-    database, tried = Database(tables), []
-    while len(tried) < _TRIES and (query := write_select(model)) not in tried:
+    database, tried = Database(tables), list[str]()
+    while len(tried) < _TRIES:
+        before = model.mark()
+        if (query := write_select(model)) in tried:
+            break
         tried.append(query)
         try:
             computed = database.query(query)
@@ -66,6 +71,9 @@ def compute(
                 break
             model.append(*again)
             continue
+        if not _is_confirmed(answer, question, model, before, database):
+            yield meter.record(computed.query, paused=True, decision="no second query gave the same result")
+            break
         yield meter.record(computed.query, paused=True, decision=f"it is computed over {_extent(computed)}")
         sources = [Excerpt(Result(source.stored), (source.span,)) for source in computed.sources]
         yield from evidence.deliver(computed.query, [], sources, room=sys.maxsize)  # the model reads none
@@ -84,10 +92,24 @@ def compute(
     return None
 
 
-def write_select(model: LanguageModel) -> str:
+def write_select(model: LanguageModel, sampling: Sampling = GREEDY) -> str:
     """The prompt must end where a reply begins."""
     model.append("SELECT")
-    return "SELECT " + write_unseen(model, QUERY_TOKENS, GREEDY, (";", "\n\n", "```")).text.strip()
+    return "SELECT " + write_unseen(model, QUERY_TOKENS, sampling, (";", "\n\n", "```")).text.strip()
+
+
+def _is_confirmed(
+    answer: str, question: Question, model: LanguageModel, mark: int, database: "Database"
+) -> bool:
+    """A model that has understood the question writes a query with the same result again."""
+    from realm_cli.retrieval.tables.amending import QueryError
+
+    for sampling in _SECOND_OPINIONS:
+        model.rewind(mark)
+        with suppress(QueryError):
+            if _answer(database.query(write_select(model, sampling)), question) == answer:
+                return True
+    return False
 
 
 def _points_at_a_table(question: Question, results: Sequence[Result]) -> bool:

@@ -110,6 +110,6 @@ class FreeSteps:
             yield Wrote(lead)
         # A model that has seen evidence arrive may start to make up more, so its heading is a stop too.
         stops = (prompts.MORE_EVIDENCE, tags.closer, tags.opener)
-        written = yield from write(model, most, model.sampling, stops, ends_step)
+        written = yield from write(model, most - model.count(lead), model.sampling, stops, ends_step)
         self._lead, self._has_ended = "", written.stop in (None, tags.closer)
         return Claim(written.text.strip() and (lead + written.text).strip())
