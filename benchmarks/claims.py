@@ -4,7 +4,7 @@ Each line of claims.jsonl has a phrase that finds a passage, and a true and a fa
 which is the evidence. No language model is used.
 """
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from corpora import data_parser
@@ -16,6 +16,7 @@ from realm_cli.config import DEFAULT_CHECKER
 from realm_cli.models.encoders.runtime import load_checker
 from realm_cli.progress import Reporter
 from realm_cli.reasoning.checking.entailment import find_support
+from realm_cli.reasoning.checking.judges import chance_by
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.store.sync import sync_folders
 
@@ -31,15 +32,12 @@ def opened(data: Path, name: str) -> Realm:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--split", default="dev", choices=("train", "dev"))
+    parser.add_argument("--split", choices=("train", "dev"), help="default: both")
     parser.add_argument("--checker", default=DEFAULT_CHECKER)
     options = parser.parse_args()
     checker = load_checker(options.checker, Reporter())
-
-    def judge(premise: str, claim: str) -> float:
-        return checker.judge([(premise, claim)])[0][0]
-
-    pairs = [pair for pair in read_rows(CLAIMS) if pair["split"] == options.split]
+    judge = partial(chance_by, checker)
+    pairs = [pair for pair in read_rows(CLAIMS) if options.split in (None, pair["split"])]
     right = {"true": 0, "false": 0}
     for pair in pairs:
         evidence = [Excerpt.whole(opened(options.data, pair["folder"]).find(pair["phrase"])[0])]

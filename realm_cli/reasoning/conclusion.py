@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from realm_cli.reasoning.answer import Reply
@@ -15,6 +16,7 @@ from realm_cli.text.wording import is_no_answer
 
 _CLOSEST_SHOWN = 3
 _CUT_SHORT = "The answer was cut short at its limit. `--effort thorough` allows a longer one."
+_WITHDRAWN = "What the evidence does not back was withdrawn, so this may be incomplete."
 _PARTIAL = "This rests on the passages that were found, so it may be partial."
 
 
@@ -26,6 +28,21 @@ def check_reply(run: Run, reply: Reply) -> Verdict:
     if not verdict.fault and run.fit.answerable.chance(_signals(reply, verdict)) < 0.5:
         verdict.fault = "the model says that the passages do not answer the question"
     return verdict
+
+
+def best_backed(run: Run, reply: Reply, first_sights: Sequence[str]) -> tuple[Reply, Verdict]:
+    """After a thought, a model embroiders. If the check takes most of that, its plain reading may serve."""
+    verdict = check_reply(run, reply)
+    is_mostly_kept = not verdict.fault and verdict.lost <= len(verdict.answer + verdict.detail)
+    if is_mostly_kept or run.question.form == "yes-no":  # a yes or no stands only on its own reason
+        return reply, verdict
+    for text in dict.fromkeys(reversed(first_sights)):
+        plain = (
+            replace(reply, answer=text, is_cut_short=False) if reply.is_open else replace(reply, detail=text)
+        )
+        if not (second := check_reply(run, plain)).fault and not second.lost:
+            return plain, replace(second, withdrawn=verdict.withdrawn)
+    return reply, verdict
 
 
 def give_answer(run: Run, reply: Reply, verdict: Verdict | None = None) -> Iterator[Event]:
@@ -49,7 +66,11 @@ def give_answer(run: Run, reply: Reply, verdict: Verdict | None = None) -> Itera
     elif verdict.fault:
         yield finish(run, "answered", reply.answer, detail=reply.detail)
     else:
-        more = {"detail": verdict.detail, "caveats": _caveats(run, reply), "computation": reply.computation}
+        more = {
+            "detail": verdict.detail,
+            "caveats": _caveats(run, reply, verdict),
+            "computation": reply.computation,
+        }
         yield finish(run, "answered", verdict.answer, verdict.sources, **more)
 
 
@@ -79,8 +100,9 @@ def _signals(reply: Reply, verdict: Verdict) -> dict[str, float]:
     return {name: round(value, 3) for name, value in signals.items() if value is not None}
 
 
-def _caveats(run: Run, reply: Reply) -> list[str]:
+def _caveats(run: Run, reply: Reply, verdict: Verdict) -> list[str]:
     caveats, evidence = [*reply.caveats, *[_CUT_SHORT] * reply.is_cut_short], run.evidence
+    caveats += [_WITHDRAWN] * bool(reply.is_open and verdict.lost)
     if not run.question.needs_everything or reply.sources is not None:
         return caveats
     if not evidence.reading.is_sure:

@@ -20,8 +20,8 @@ class Budget:
 
 # For two processor cores.
 _BUDGETS = {
-    "quick": Budget(first_look=450, pause=0, pauses=0, thinking=0, answer=200),
-    "normal": Budget(first_look=640, pause=360, pauses=2, thinking=768, answer=256),
+    "quick": Budget(first_look=450, pause=0, pauses=0, thinking=0, answer=160),
+    "normal": Budget(first_look=640, pause=360, pauses=2, thinking=768, answer=192),
     "thorough": Budget(first_look=1300, pause=500, pauses=4, thinking=1536, answer=400),
 }
 _FIRST_LOOK_SHARE, _PAUSE_SHARE, _ANSWER_SHARE = 0.45, 0.12, 0.12  # of the context, at most

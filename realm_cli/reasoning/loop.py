@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from realm_cli.reasoning.answer import write_answer
-from realm_cli.reasoning.conclusion import check_reply, give_answer
+from realm_cli.reasoning.conclusion import best_backed, give_answer
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.evidence import FIRST_SEARCH
 from realm_cli.reasoning.mentions import list_files
@@ -43,7 +43,7 @@ def answer(run: Run) -> Iterator[Event]:
         yield from stepper.conclude()
         reply = replace((yield from write_answer(model, question, budget.answer)), confidence=confidence)
         reply = (yield from calculate(question, reply, evidence.excerpts, run.meter)) or reply
-        verdict = check_reply(run, reply)
+        reply, verdict = best_backed(run, reply, pauser.first_sights)
         if model.mark() >= before_answer:
             model.rewind(before_answer)
         elif verdict.fault:  # the model was the checker, in a prompt of its own

@@ -30,6 +30,7 @@ _UNKNOWN = re.compile(
     r"\W*(?:unknown|n/a|no answer|not (?:known|found|given|provided)|i (?:do not|don't) know)\W*$",
     re.IGNORECASE,
 )
+_BRACKETED = re.compile(r" \((?!if|unless|except|only|but|not|provided)[^()]*\)")
 _AFTERTHOUGHT = re.compile(r", (?:where|which|because|as(?! long| soon| well)|including)\b[^,]*(?:,[^,]*)?$")
 _SOURCE = r"(?:the )?(?:(?:provided|given) )?(?:passages?(?: \[?\d\]?)?|text|\[\d\])(?: provided)?"
 _ASIDE = re.compile(
@@ -90,8 +91,10 @@ def is_no_answer(text: str) -> bool:
 
 
 def without_afterthought(sentence: str) -> str:
-    """Up to a clause that only adds to it, such as ", which ...". A condition or an exception is none."""
-    clause = None if "\n" in sentence else _AFTERTHOUGHT.search(sentence)
+    """Without what only adds to it: words in brackets, or ", which ...". A condition or exception stays."""
+    if "\n" in sentence:
+        return sentence
+    clause = _AFTERTHOUGHT.search(sentence := _BRACKETED.sub("", sentence))
     return f"{sentence[: clause.start()]}." if clause else sentence
 
 

@@ -144,3 +144,10 @@ def test_an_item_of_a_list_falls_whole_with_its_first_sentence(office):
         run_with(office, model, "What do the rules say?")[-1].answer
         == "- Staff get 25 days of annual leave [1]."
     )
+
+
+def test_the_plain_reading_serves_where_the_final_reason_is_embroidered(office):
+    plain = "Staff get 25 days of annual leave."
+    model = ScriptedModel([plain, "Since 2019 staff get 25 days."], "25 days", label="fact reasoning")
+    answer = run_with(office, model, "How much annual leave do staff get?")[-1]
+    assert (answer.answer, answer.detail) == ("25 days", "Staff get 25 days of annual leave [1].")

@@ -12,7 +12,7 @@ from realm_cli.text.wording import terms
 # From a premise and a claim to the chance that the claim follows.
 Judge = Callable[[str, str], float]
 
-ENTAILED = 0.75
+ENTAILED = 0.8
 
 _PASSAGES_TRIED = 2
 _PREMISE_SENTENCES = 3

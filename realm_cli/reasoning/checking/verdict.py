@@ -25,6 +25,7 @@ class Verdict:
     detail: str = ""
     sources: list[Excerpt] = field(default_factory=list)  # of one sentence each, as they are numbered
     withdrawn: list[str] = field(default_factory=list)
+    lost: int = 0  # characters, of the sentences that were withdrawn whole
     fault: str = ""  # why the answer as a whole fails, if it does
     support: float = 0.0  # of its best sentence
 
@@ -63,9 +64,10 @@ def _cite(text: str, question: str, evidence: Sequence[Excerpt], judge: Judge, v
         is_item_dropped = bool(support.fault and _BULLET.match(sentence))
         if support.fault:
             verdict.withdrawn.append(f"{sentence} ({support.fault})")
+            verdict.lost += len(sentence)
             continue
         if wording != sentence:
-            verdict.withdrawn.append(f"…{sentence[len(wording) - 1 :]} ({fault})")
+            verdict.withdrawn.append(f"part of “{sentence}” ({fault})")
         sentence, is_code = wording, sentence.startswith("```")
         verdict.sources += [source for source in support.sources if source not in verdict.sources]
         marks = "".join(f"[{verdict.sources.index(source) + 1}]" for source in support.sources)

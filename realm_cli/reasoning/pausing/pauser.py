@@ -32,6 +32,7 @@ class Pauser:
     settings: Settings
     gauge: Gauge
     queries: list[str] = field(default_factory=list)
+    first_sights: list[str] = field(default_factory=list)
     _pauses: int = 0
     _stuck: int = 0
 
@@ -51,6 +52,7 @@ class Pauser:
 
     def weigh(self, claim: Claim) -> Generator[Event, None, bool]:
         """Whether to think on."""
+        self.first_sights += [claim.text] * claim.is_first_sight
         signals = self.gauge.measure(claim, keeps_doubt=self.budget.pauses > self._pauses == 0)
         if (yield from self._decide(claim, signals)):
             self._stuck = 0
