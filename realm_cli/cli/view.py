@@ -1,6 +1,7 @@
 """Shows a run's events, as they happen or from its trace."""
 
 from rich.console import Console
+from rich.spinner import Spinner
 from rich.text import Text
 
 from realm_cli.cli.common import styled
@@ -138,7 +139,7 @@ class LiveView(RunView):
 
         super().__init__(out, detailed=detailed)
         self._draft = ""
-        self._live = Live(console=out, transient=True, auto_refresh=False, redirect_stdout=False)
+        self._live = Live(console=out, transient=True, refresh_per_second=4, redirect_stdout=False)
 
     def show(self, event: Event) -> None:
         self._draft = self._draft + event.text if isinstance(event, Wrote) else ""
@@ -151,11 +152,12 @@ class LiveView(RunView):
     def close(self) -> None:
         self._live.stop()
 
-    def _pending(self, event: Event) -> Text:
+    def _pending(self, event: Event) -> Text | Spinner:
         if isinstance(event, Answer):
             return Text()
-        if not (draft := self._draft.strip()):
-            return styled("  reading…" if isinstance(event, Retrieved) else "  …", "dim")
+        if not (draft := self._draft.replace("**", "").strip()):
+            doing = f"reading {event.tokens:,} tokens" if isinstance(event, Retrieved) else ""
+            return Spinner("dots", styled(doing, "dim"), style="dim")
         if isinstance(event, Wrote) and event.is_answer:
             return styled("\nNot yet checked: ", "dim") + styled(f"{draft}▌")
         return styled(f"  · {draft}▌", "dim")

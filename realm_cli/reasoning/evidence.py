@@ -105,3 +105,7 @@ class Evidence:
             passages=[Shown(e.result.text, [list(span) for span in e.spans]) for e in excerpts],
         )
         return excerpts
+
+
+def likeliest_files(results: Sequence[Result]) -> str:
+    return ", ".join(dict.fromkeys(result.relative for result in results[:_ALWAYS_READ]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from realm_cli.reasoning.answer import write_answer
 from realm_cli.reasoning.conclusion import best_backed, give_answer
 from realm_cli.reasoning.events import Event, Notice
-from realm_cli.reasoning.evidence import FIRST_SEARCH
+from realm_cli.reasoning.evidence import FIRST_SEARCH, likeliest_files
 from realm_cli.reasoning.mentions import list_files
 from realm_cli.reasoning.pausing.arithmetic import calculate
 from realm_cli.reasoning.pausing.compute import compute
@@ -18,6 +18,8 @@ def answer(run: Run) -> Iterator[Event]:
     evidence = run.evidence
     yield from (Notice(note, is_warning=False) for note in evidence.reading.notes)
     results = evidence.search(run.text, FIRST_SEARCH)  # while the model loads
+    if results and not run.loading.is_done:
+        yield Notice(f"Found {likeliest_files(results)}. Loading the model.", is_warning=False)
     question, model, budget = run.question, run.model, run.budget
 
     if question.form == "files" and (listed := (yield from list_files(question.term, evidence))):

@@ -25,8 +25,9 @@ def lark(indexed):
 
 @pytest.fixture
 def events(lark, warm_encoders):
-    thought = f"<think>\n{LEADER}\n\n{prompts.MORE_EVIDENCE}{DESK}\n</think>\n\n"
-    model = two_hops(thought=thought, reason=f"{DESK} It has 90 chairs.\n</think>\nQuestion: Who else?")
+    thought = f"<think>\n{prompts.MORE_EVIDENCE}it is so.\n</think>\n\n"
+    reasons = [LEADER, DESK, f"{DESK} It has 90 chairs.\n</think>\nQuestion: Who else?"]
+    model = two_hops(thought=thought, reason=reasons, label="fact reasoning")
     return run_with(lark, model, TWO_HOPS)
 
 

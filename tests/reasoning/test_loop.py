@@ -1,14 +1,18 @@
 """The loop as a whole: when it thinks, what each effort allows, and what it does before "not found"."""
 
+import threading
 from dataclasses import astuple
 
 import pytest
 
 from realm_cli.config import Settings
 from realm_cli.errors import RealmError
+from realm_cli.models.loading import Loading
 from realm_cli.models.profile import FAST
+from realm_cli.reasoning import loop
 from realm_cli.reasoning.effort import budget_for
 from realm_cli.reasoning.events import Notice, Retrieved, Wrote
+from realm_cli.reasoning.run import Run
 from tests.reasoning.lark import (
     DESK,
     LEADER,
@@ -184,3 +188,11 @@ def test_a_tight_context_never_overflows_or_loses_the_question(folder, strategy,
 def test_a_question_that_cannot_fit_is_refused(folder):
     with pytest.raises(RealmError, match="does not fit"):
         run_with(folder, ScriptedModel(context_size=1024), "Is it a b? " * 180)
+
+
+def test_the_files_found_are_named_while_the_model_still_loads(folder):
+    is_released = threading.Event()
+    loading = Loading("slow", lambda: (is_released.wait(60), one_hop())[1])
+    first = next(loop.answer(Run(ONE_HOP, loading, folder._searcher, folder.settings)))
+    is_released.set()
+    assert isinstance(first, Notice) and "lark.md" in first.message
