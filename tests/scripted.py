@@ -121,7 +121,7 @@ class ScriptedModel:
         kinds = {ending: (reply or request).endswith(ending) for ending in self._endings}
         kinds |= {kind: instructions in prompt for kind, instructions in _BY_INSTRUCTIONS.items()}
         kinds["confidence"] = not reply and any(
-            each in request for each in (confidence.ENOUGH, confidence.STATED)
+            each in request for each in (confidence.ENOUGH, confidence.STATED, confidence.SETTLED)
         )
         kinds["search"] = reply == fill._LEAD
         kinds["answer"] = reply.endswith(tuple(lead.strip() for lead in prompts.DIRECT_ANSWER.values()))

@@ -86,7 +86,7 @@ class Run:
     def pauser(self, stepper: Stepper) -> Pauser:
         settings = self.settings
         left_out = {*profile_for(self.model.name).flat_signals, *signals_in(settings.without)}
-        gauge = Gauge(self.text, stepper, self.evidence, self.meter, left_out)
+        gauge = Gauge(self.question, stepper, self.evidence, self.meter, left_out)
         policy: Policy = self.policy or (lambda signals, step: decide(signals, self.fit, settings.threshold))
         if not self.policy and settings.random_pauses is not None:
             policy = by_lot(settings.random_pauses, self.text, self.fit)

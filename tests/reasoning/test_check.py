@@ -138,12 +138,17 @@ def test_a_clause_that_only_adds_something_unbacked_is_withdrawn_alone(office):
 
 def test_an_item_of_a_list_falls_whole_with_its_first_sentence(office):
     model = ScriptedModel(
-        "- Staff get 25 days of annual leave.\n- Cars cost £9. Trips are approved by the team lead."
+        "- Staff get 25 days of annual leave.\n- A hotel may cost up to £500.\n"
+        "- Cars cost £9. Trips are approved by the team lead."
     )
-    assert (
-        run_with(office, model, "What do the rules say?")[-1].answer
-        == "- Staff get 25 days of annual leave [1]."
-    )
+    answer = run_with(office, model, "What do the rules say?")[-1]
+    assert answer.answer == "- Staff get 25 days of annual leave [1].\n- A hotel may cost up to £500 [2]."
+    assert "may be incomplete" in answer.caveats[0]
+
+
+def test_the_remnant_of_a_list_is_not_given_as_the_list(office):
+    model = ScriptedModel("- Staff get 25 days of annual leave.\n- Cars cost £9.\n- Bikes cost £7.")
+    assert run_with(office, model, "What do the rules say?", effort="quick")[-1].status == "not_found"
 
 
 def test_the_plain_reading_serves_where_the_final_reason_is_embroidered(office):

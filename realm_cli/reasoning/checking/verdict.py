@@ -15,6 +15,8 @@ from realm_cli.text.words import share_held
 
 _CODE = re.compile(r"```.*?```", re.DOTALL)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
+_ITEM = re.compile(rf"^{_BULLET.pattern}", re.MULTILINE)
+_ITEMS_KEPT = 0.6  # the share of a list that must pass
 _CODE_HELD = 0.7  # the share of a block's words that the evidence must hold
 _FRAGMENT = 6  # words: a shorter item of a list is no claim without the words that lead up to it
 
@@ -36,6 +38,8 @@ def check(reply: Reply, question: Question, evidence: Sequence[Excerpt], judge: 
     verdict.answer, verdict.detail = (text, "") if reply.is_open else (reply.answer, text)
     if not verdict.sources or not verdict.answer:
         verdict.fault = "the evidence does not back it"
+    elif reply.is_open and len(_ITEM.findall(text)) < _ITEMS_KEPT * len(_ITEM.findall(reply.answer)):
+        verdict.fault = "what is left of its list would pass for the whole"
     elif question.form == "fact" and blames_evidence(reply.detail):
         verdict.fault = "the model says that the passages leave it open"
     elif not reply.is_open and question.form != "yes-no":

@@ -10,6 +10,7 @@ from realm_cli.reasoning.meter import Meter
 from realm_cli.reasoning.pausing.confidence import ask_confidence
 from realm_cli.reasoning.pausing.decide import Signals
 from realm_cli.reasoning.pausing.entropy import entities_in, entity_entropy
+from realm_cli.reasoning.question import Question
 from realm_cli.reasoning.steps.claim import Claim, Stepper
 
 _SURE = 0.5  # the confidence from which the evidence is taken to be enough
@@ -17,7 +18,7 @@ _SURE = 0.5  # the confidence from which the evidence is taken to be enough
 
 @dataclass
 class Gauge:
-    question: str
+    question: Question
     stepper: Stepper
     evidence: Evidence
     meter: Meter
@@ -54,7 +55,7 @@ class Gauge:
 
     def _ask(self) -> None:
         if "confidence" not in self.left_out:
-            self.confidence = ask_confidence(self.meter, self.stepper)
+            self.confidence = ask_confidence(self.meter, self.stepper, self.question)
         self._asked_at = self.evidence.retrievals
 
     def _is_supported(self, claim: Claim) -> bool:
@@ -62,4 +63,4 @@ class Gauge:
             return False
         # A capital marks a name only where it does not begin the sentence.
         said = f"so {claim.answer}" if claim.answer else claim.text
-        return not lacking_names(said, f"{self.question}\n{all_text(self.evidence.excerpts)}")
+        return not lacking_names(said, f"{self.question.text}\n{all_text(self.evidence.excerpts)}")
