@@ -20,6 +20,9 @@ _REASON_SENTENCES = 2
 _DIRECT_TOKENS = 48
 _WORDING = 128  # tokens, at most, of what realm itself adds to a prompt after the evidence
 _STOPS = ("Question:", prompts.MORE_EVIDENCE, "Short answer", "<think>", "</think>")
+_IN_BOLD = re.compile(
+    r"[^*]+\*\*(?:(?:,|,? \w{1,3}) \*\*[^*]+\*\*)*"
+)  # "A**, **B** and **C**"; the lead opens it
 _LOOP = re.compile(r"(?=\W*[^\W\d]{3})(?:(.{4,80}?)\1{3}|(.{60,400}?)\2)$", re.DOTALL)
 
 
@@ -80,6 +83,8 @@ def write_answer(model: LanguageModel, question: Question, most_tokens: int) -> 
     model.append(f"\n\nQuestion: {prompts.defuse(question.text)}{lead}")
     yield Wrote("\n", is_answer=True)
     direct = yield from _write(model, _DIRECT_TOKENS, sentences=1)
+    if bold := _IN_BOLD.match(direct.text):  # whatever follows is the reason again
+        direct = Written(bold[0], direct.tokens, stop=None)
     answer = re.sub(r"^[-*] (?=.*$)", "", _tidy(direct).replace("**", ""))  # one item is no list
     if question.form == "yes-no" and (word := re.match(r"(\w+)[,.;:!]", answer)):
         answer = word[1]

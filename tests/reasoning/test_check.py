@@ -156,3 +156,12 @@ def test_the_plain_reading_serves_where_the_final_reason_is_embroidered(office):
     model = ScriptedModel([plain, "Since 2019 staff get 25 days."], "25 days", label="fact reasoning")
     answer = run_with(office, model, "How much annual leave do staff get?")[-1]
     assert (answer.answer, answer.detail) == ("25 days", "Staff get 25 days of annual leave [1].")
+
+
+@pytest.mark.parametrize(
+    ("written", "answer"),
+    [("25 days** is what staff get.", "25 days"), ("leave** and **days**, for staff", "leave and days")],
+)
+def test_the_direct_answer_is_what_the_model_puts_in_bold(office, written, answer):
+    model = ScriptedModel("Staff get 25 days of annual leave.", written)
+    assert run_with(office, model, "What do staff get?")[-1].answer == answer
