@@ -25,9 +25,9 @@ lint: .venv/tools-installed
 quick: lint
 	$(BIN)/pytest -q -n auto -m "not slow"
 
-test: lint
+test: quick
 	sh scripts/install-servers.sh "$(CURDIR)/.venv/servers"
-	$(BIN)/pytest
+	$(BIN)/pytest -q -m slow
 
 test-thinking: .venv/tools-installed
 	$(BIN)/pytest tests/reasoning/test_recorded.py --real-thinking

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tarfile
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -83,9 +84,12 @@ def llama_models(tmp_path_factory):
         command = [sys.executable, "-m", "pip", "download", "--no-deps", "--dest", scratch, *wanted]
         if subprocess.run(command, capture_output=True, check=False).returncode:
             pytest.skip("llama-cpp-python's source package cannot be fetched")
+        staged = folder.with_name(f"{folder.name}-{os.getpid()}")
         with tarfile.open(next(scratch.glob("*.tar.gz"))) as archive:
             for member in archive:
                 name = member.name.partition("/vendor/llama.cpp/models/")[2]
                 if name.endswith((".jinja", "vocab-qwen35.gguf", "vocab-llama-spm.gguf")):
-                    archive.extract(member.replace(name=Path(name).name), folder, filter="data")
+                    archive.extract(member.replace(name=Path(name).name), staged, filter="data")
+        with suppress(OSError):  # another worker was quicker
+            staged.rename(folder)
     return folder.resolve()

@@ -165,3 +165,11 @@ def test_the_plain_reading_serves_where_the_final_reason_is_embroidered(office):
 def test_the_direct_answer_is_what_the_model_puts_in_bold(office, written, answer):
     model = ScriptedModel("Staff get 25 days of annual leave.", written)
     assert run_with(office, model, "What do staff get?")[-1].answer == answer
+
+
+@pytest.mark.parametrize(("owner", "status"), [("Tavin", "answered"), ("Arden", "not_found")])
+def test_a_folders_name_says_whose_rule_it_is(indexed, owner, status):
+    realm = indexed({"tavin/leave.md": "Everyone has 27 days of paid leave a year."})
+    model = ScriptedModel(f"{owner} staff get 27 days of paid leave a year.", "27 days")
+    events = run_with(realm, model, f"How much leave do {owner} staff get?", checker=DEFAULT_CHECKER)
+    assert events[-1].status == status

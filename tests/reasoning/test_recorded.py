@@ -36,8 +36,6 @@ def real_model(pytestconfig, sample_index):
 def ask(pytestconfig, sample_index, real_model):
     def run(question, **settings):
         recorded = json.loads(RECORDED.read_text(encoding="utf-8")) if RECORDED.exists() else {}
-        if not real_model and not recorded:
-            pytest.skip("nothing is recorded yet")
         model = Recorder(real_model) if real_model else Replay(recorded[question])
         options = {"checker": DEFAULT_CHECKER, "keep_trace": False} | settings
         events = run_with(Realm(sample_index), model, question, **options)
@@ -62,7 +60,7 @@ def test_a_real_answer_is_right_and_cited(ask):
 
 
 def test_a_real_pause_brings_what_the_first_look_lacks(ask):
-    answer = ask(PAUSING, hops=0)  # with the hop, the first look has it all
+    answer = ask(PAUSING)
     assert any(step.paused for step in answer.steps) and answer.retrievals > 1
     assert "Bruce Beresford" in answer.answer and "driving-miss-daisy.html" in cited(answer)
 
