@@ -11,7 +11,6 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from realm_cli.documents.passage import Link, Passage, Place, TableHead, TableRow
-from realm_cli.documents.tables import Table, tables_in
 from realm_cli.store.cards import describe_file
 from realm_cli.store.database import write_meta
 from realm_cli.store.folders import Folder, FolderTree
@@ -124,12 +123,6 @@ def hand_over_files(connection: sqlite3.Connection, folder: Folder, heirs: Folde
             describe_file(connection, record.id)
         else:
             delete_file(connection, record)  # the heir has it already
-
-
-def load_tables(connection: sqlite3.Connection, file_id: int) -> list[Table]:
-    """Every table of the file, whole. A file that realm 0.2 read has none until it is read again."""
-    query = "SELECT heading, text, details FROM passages WHERE file_id = ? ORDER BY ordinal"
-    return tables_in(decode_passage(*row) for row in connection.execute(query, (file_id,)))
 
 
 def decode_passage(heading: str, text: str, details: str) -> Passage:
