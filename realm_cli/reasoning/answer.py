@@ -21,7 +21,7 @@ _DIRECT_TOKENS = 48
 _WORDING = 128  # tokens, at most, of what realm itself adds to a prompt after the evidence
 _STOPS = ("Question:", prompts.MORE_EVIDENCE, "Short answer", "<think>", "</think>")
 _IN_BOLD = re.compile(
-    r"[^*]+\*\*(?:(?:,|,? \w{1,3}) \*\*[^*]+\*\*)*"
+    r"[\s*]*[^\s*][^*]*\*\*(?:(?:,|,? \w{1,3}) \*\*[^*]+\*\*)*"
 )  # "A**, **B** and **C**"; the lead opens it
 _LOOP = re.compile(r"(?=\W*[^\W\d]{3})(?:(.{4,80}?)\1{3}|(.{60,400}?)\2)$", re.DOTALL)
 
