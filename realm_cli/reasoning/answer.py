@@ -20,9 +20,8 @@ _REASON_SENTENCES = 2
 _DIRECT_TOKENS = 48
 _WORDING = 128  # tokens, at most, of what realm itself adds to a prompt after the evidence
 _STOPS = ("Question:", prompts.MORE_EVIDENCE, "Short answer", "<think>", "</think>")
-_IN_BOLD = re.compile(
-    r"[\s*]*[^\s*][^*]*\*\*(?:(?:,|,? \w{1,3}) \*\*[^*]+\*\*)*"
-)  # "A**, **B** and **C**"; the lead opens it
+# As in "A**, **B** and **C**": the lead has opened the first.
+_IN_BOLD = re.compile(r"[\s*]*[^\s*][^*]*\*\*(?:(?:,|,? \w{1,3}) \*\*[^*]+\*\*)*")
 _LOOP = re.compile(r"(?=\W*[^\W\d]{3})(?:(.{4,80}?)\1{3}|(.{60,400}?)\2)$", re.DOTALL)
 
 
