@@ -40,9 +40,10 @@ def question_set(data: Path, name: str) -> QuestionSet:
             name, docs, corpus.index, read_questions(corpus.questions), _by_id(corpus.questions)
         )
     file = folder / "questions.jsonl"
-    ids = {row["id"] for row in read_rows(file) if row.get("split", split) == split}
+    rows = _by_id(file)
+    ids = {key for key, row in rows.items() if row.get("split", split) == split}
     questions = [question for question in read_questions(file) if question.id in ids]
-    return QuestionSet(name, folder / "docs", locate_index(WORK / folder.name), questions, _by_id(file))
+    return QuestionSet(name, folder / "docs", locate_index(WORK / folder.name), questions, rows)
 
 
 def read_rows(file: Path) -> list[dict]:

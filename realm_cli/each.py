@@ -1,12 +1,10 @@
 """The same questions, asked of every file in turn."""
 
-import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from realm_cli.progress import Reporter
@@ -120,24 +118,18 @@ class EachFile:
         if len(askers) == 1:  # in this thread, where Ctrl-C can stop a local model
             yield from (self._answer(job, askers[0]) for job in jobs)
             return
-        futures: dict[_Job, Future[FileAnswer]] = {job: Future() for job in jobs}
-        queue: SimpleQueue[_Job] = SimpleQueue()
-        for job in jobs:
-            queue.put(job)
+        from multiprocessing.pool import ThreadPool
 
-        def work(asker: Asker) -> None:
-            with suppress(Empty):
-                while futures[job := queue.get_nowait()].set_running_or_notify_cancel():
-                    try:
-                        futures[job].set_result(self._answer(job, asker))
-                    except Exception as error:
-                        futures[job].set_exception(error)
-
-        # Not a pool, whose threads would hold up Ctrl-C until the server had replied to each.
+        idle: SimpleQueue[Asker] = SimpleQueue()
         for asker in askers:
-            threading.Thread(target=work, args=(asker,), daemon=True).start()
-        try:
-            yield from (future.result() for future in futures.values())
-        finally:
-            for future in futures.values():
-                future.cancel()
+            idle.put(asker)
+
+        def answer(job: _Job) -> FileAnswer:
+            asker = idle.get()
+            try:
+                return self._answer(job, asker)
+            finally:
+                idle.put(asker)
+
+        with ThreadPool(len(askers)) as pool:  # unlike an executor, it does not hold up Ctrl-C
+            yield from pool.imap(answer, jobs)

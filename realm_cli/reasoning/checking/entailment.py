@@ -40,9 +40,9 @@ def find_support(claim: str, evidence: Sequence[Excerpt], question: str, judge: 
     for sentences in _premises(claim, evidence):
         if lacking(claim, all_text([Excerpt.whole(each.result) for each in sentences]), question):
             continue  # its figure is in view, but in a passage about something else
-        if (
-            chance := judge(" ".join([*_owners(claim, sentences), _as_premise(sentences), *said]), claim)
-        ) >= ENTAILED:
+        stated = _as_premise(sentences)
+        premise = " ".join([*_owners(claim, sentences, stated), stated, *said])
+        if (chance := judge(premise, claim)) >= ENTAILED:
             return Support(chance, covering(claim, sentences))
         best = max(best, chance)
     return Support(best, fault="it does not follow from the evidence")
@@ -86,10 +86,10 @@ def _likeness(wanted: set[str], sentence: Excerpt) -> tuple[int, int]:
     return len(wanted & terms(sentence.text)), len(wanted & terms(sentence.sentences[0]))
 
 
-def _owners(claim: str, sentences: Sequence[Excerpt]) -> list[str]:
+def _owners(claim: str, sentences: Sequence[Excerpt], stated: str) -> list[str]:
     """The claim's names that only the path gives: in acme/leave.md, "everyone" is everyone at Acme."""
     in_paths = terms(re.sub(r"[\W_]+", " ", " ".join(each.result.relative for each in sentences)))
-    only_there = in_paths - terms(_as_premise(sentences))
+    only_there = in_paths - terms(stated)
     capitalised = dict.fromkeys(re.findall(r"\b[A-Z][^\W\d_]+", claim))
     return [f"{word}." for word in capitalised if terms(word) & only_there]
 

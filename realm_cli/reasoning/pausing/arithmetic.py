@@ -10,6 +10,7 @@ from realm_cli.reasoning.checking.entailment import all_text
 from realm_cli.reasoning.events import Computation, Event
 from realm_cli.reasoning.meter import Meter
 from realm_cli.reasoning.pausing.compute import QUERY_TOKENS, write_select
+from realm_cli.reasoning.pausing.decide import SURE
 from realm_cli.reasoning.pausing.query_prompt import CALCULATE
 from realm_cli.reasoning.question import Question
 from realm_cli.retrieval.compression import Excerpt
@@ -18,7 +19,6 @@ from realm_cli.text.figures import figures_claimed, figures_given
 from realm_cli.text.words import stems
 
 _CONSTANTS = {1, 2, 7, 12, 24, 52, 60, 100, 365, 1000}  # of calendars and percentages; no source gives them
-_SURE = 0.5
 _NEAR = 5  # times; a guess that is further from the result may be in another unit
 
 
@@ -28,7 +28,7 @@ def calculate(
     """None if the answer is no calculation from what is in view. The prompt must end with the reply."""
     model, known = meter.model, f"{question.text}\n{all_text(excerpts)}"
     lead = [model.chat.next_request(), CALCULATE, model.chat.reply()]
-    is_unsure = reply.confidence is not None and reply.confidence < _SURE and not question.needs_reasoning
+    is_unsure = reply.confidence is not None and reply.confidence < SURE and not question.needs_reasoning
     if question.form != "fact" or question.needs_everything or is_unsure or not _lacks(known, reply.answer):
         return None
     if model.count(*lead) + QUERY_TOKENS > model.room():

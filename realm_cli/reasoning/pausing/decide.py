@@ -9,6 +9,7 @@ from realm_cli.learned.fitted import QUERIES, Fitted, Linear
 Signals = dict[str, float]
 
 LOW_CONFIDENCE = 0.3
+SURE = 0.5  # the confidence from which the evidence is taken to be enough
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,10 @@ from realm_cli.reasoning.checking.exact import lacking_names
 from realm_cli.reasoning.evidence import Evidence
 from realm_cli.reasoning.meter import Meter
 from realm_cli.reasoning.pausing.confidence import ask_confidence
-from realm_cli.reasoning.pausing.decide import Signals
+from realm_cli.reasoning.pausing.decide import SURE, Signals
 from realm_cli.reasoning.pausing.entropy import entities_in, entity_entropy
 from realm_cli.reasoning.question import Question
 from realm_cli.reasoning.steps.claim import Claim, Stepper
-
-_SURE = 0.5  # the confidence from which the evidence is taken to be enough
 
 
 @dataclass
@@ -28,7 +26,7 @@ class Gauge:
 
     @property
     def is_sure(self) -> bool:
-        return self.confidence is not None and self.confidence >= _SURE
+        return self.confidence is not None and self.confidence >= SURE
 
     def measure(self, claim: Claim, *, keeps_doubt: bool = False) -> Signals:
         """With `keeps_doubt`, confidence cannot rise: a model can talk itself into any answer."""
