@@ -12,47 +12,13 @@ from realm_cli.text.words import holds_exactly, stems
 _NUMBER = re.compile(r"(?<![\d.])(?:(?<!\w)-)?\d+(?:\.\d+)*")
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(NUMBER_WORDS)})\b")
 _MAGNITUDE = re.compile(rf"(?<![\d.])(\d+(?:\.\d+)?) ({'|'.join(MAGNITUDES)})\b")
+# Not `find_dates`: trying every form of date makes `terms` several times slower on a table's rows.
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-0?(\d\d?)\b")
 _YES_OR_NO = re.compile(r"\W*(?:yes|no|true|false|both|neither|same)\s*(?:$|[,.;!])", re.IGNORECASE)
 _FIRST_WORD = re.compile(r"\W*([^\W\d]++)(?! [^\W\d]|-\w)")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|nor|none)\b|n['’]t\b", re.IGNORECASE)
-_YES = {
-    "yes",
-    "ja",
-    "oui",
-    "sí",
-    "sì",
-    "sim",
-    "tak",
-    "da",
-    "да",
-    "так",
-    "kyllä",
-    "evet",
-    "ναι",
-    "はい",
-    "是",
-    "نعم",
-}
-_NO = {
-    "no",
-    "nein",
-    "non",
-    "não",
-    "nee",
-    "nej",
-    "nei",
-    "nie",
-    "nu",
-    "нет",
-    "ні",
-    "ei",
-    "hayır",
-    "όχι",
-    "いいえ",
-    "否",
-    "لا",
-}
+_YES = frozenset("yes ja oui sí sì sim tak da да так kyllä evet ναι はい 是 نعم".split())  # noqa: SIM905
+_NO = frozenset("no nein non não nee nej nei nie nu нет ні ei hayır όχι いいえ 否 لا".split())  # noqa: SIM905
 
 
 def in_digits(text: str) -> str:
