@@ -52,6 +52,8 @@ FILES = {
     "changes.md": "# Changes\n\n## 1.2 (2022-08-01)\n\nAdded export.\n\n## 1.1 (2022-02-01)\n\nAdded import.",
     "leave.md": "A sabbatical needs five years of service. Wear a boot, as Pia invented it with intent. "
     "See max_wal_size and the catalogue.",
+    "desk.md": "Working late, or cooking, is typical. Encrypted disks are insured. The co-founder keeps a "
+    "time sheet for the commission, to receive an agreement on electricity.",
     "kit.md": "# Kit\n\nBring these:\n\n" + "".join(f"- a spare lamp of size {n}\n" for n in range(90)),
 }
 
@@ -173,6 +175,12 @@ def test_a_section_is_found_by_its_number(searcher):
         ("if i dont pay", {}),
         ("two sabbaticals", {}),
         ("is Corvo a tenant", {}),
+        ("coworking", {}),
+        ("reworking an uninsured, atypical, decrypted disk", {}),
+        ("is it cosigned or repainted", {}),
+        ("Cofounder and timesheet", {"Cofounder": "Co-founder", "timesheet": "time sheet"}),
+        ("recieve a comission", {"recieve": "receive", "comission": "commission"}),
+        ("wworking agrement", {"wworking": "working", "agrement": "agreement"}),
     ],
 )
 def test_slips_of_typing(searcher, typed, corrections):
