@@ -23,6 +23,7 @@ _CALCULATING = (exp.Sum, exp.Avg, exp.Median, exp.Add, exp.Sub, exp.Mul, exp.Div
 class Amended:
     tree: exp.Query
     uses: dict[Column, Use] = field(default_factory=dict)
+    matched: set[Column] = field(default_factory=set)  # those whose cells are tested for being equal
 
 
 def amend(query: str, tables: Mapping[str, DataTable]) -> Amended:
@@ -33,6 +34,8 @@ def amend(query: str, tables: Mapping[str, DataTable]) -> Amended:
     for node, origin in uses:
         if origin and node.parent:
             use = _use_of(node)
+            if _is_matched(node):
+                amended.matched.add(origin.column)
             if not _amend_use(node, node.parent, origin.column):
                 use = min(use, Use.COMPARES)
             amended.uses[origin.column] = max(use, amended.uses.get(origin.column, use))
@@ -58,6 +61,12 @@ def _use_of(node: exp.Column) -> Use:
     return Use.COMPARES if is_only_shown else Use.CALCULATES
 
 
+def _is_matched(node: exp.Column) -> bool:
+    is_shown = isinstance(node.parent, exp.Select | exp.Alias)
+    is_matching = isinstance(node.parent, exp.EQ | exp.NEQ | exp.In | exp.Group | exp.Distinct)
+    return is_matching or (is_shown and _use_of(node) == Use.COMPARES)
+
+
 def _is_added_up(node: exp.Column) -> bool:
     """In a sum or a mean; or in a subquery's formula, whose results may be."""
     is_in_formula = isinstance(node.parent, _CALCULATING) and node.find_ancestor(exp.CTE, exp.Subquery)
@@ -79,6 +88,9 @@ def _amend_use(node: exp.Column, use: exp.Expr, column: Column) -> bool:
     if column.kind == "number":
         _compare_as_numbers(compared, column)
         return True
+    if column.kind == "code" and not isinstance(use, _CALCULATING):
+        _compare_as_codes(node, use)
+        return False
     if isinstance(use, exp.Anonymous) and use.name.lower() == "number":
         if len(use.expressions) == 1 and column.mark != ".":
             use.append("expressions", exp.convert(column.mark))
@@ -108,6 +120,13 @@ def _compare_as_numbers(literals: list[exp.Expr], column: Column) -> None:
     for literal in literals:
         if literal.is_string and (figure := read_figure(literal.name, mark)):
             literal.replace(exp.Literal.number(figure.value))
+
+
+def _compare_as_codes(node: exp.Column, use: exp.Expr) -> None:
+    """As they are typed: to SQLite, 1.10 without quotes is 1.1."""
+    for other in _beside(node) if isinstance(use, _COMPARING) else ():
+        if isinstance(other, exp.Literal):
+            other.set("is_string", True)
 
 
 def _compare_as_dates(node: exp.Column, literals: list[exp.Expr], column: Column) -> None:

@@ -1,4 +1,4 @@
-"""What the cells of a column are: numbers, dates or text."""
+"""What the cells of a column are: numbers, dates, codes or text."""
 
 import re
 from collections import Counter
@@ -10,12 +10,15 @@ from typing import Literal
 from realm_cli.tables.amounts import Amounts, read_amounts
 from realm_cli.tables.doubts import Doubt, Reading, Use, Value, any_figure_in
 from realm_cli.text.cells import is_blank, proven_mark, read_figure
+from realm_cli.text.codes import are_codes
 from realm_cli.text.date_columns import Dates, read_dates
 from realm_cli.text.folding import fold
+from realm_cli.text.table_words import names_a_quantity
 from realm_cli.text.words import stems
 
 # A column of figures is text that mostly begins with a number: "320 pp", "2nd", "7:30", "02139".
-Kind = Literal["number", "date", "figures", "text"]
+# One of codes has clause or version numbers.
+Kind = Literal["number", "date", "figures", "code", "text"]
 
 _MOSTLY_FIGURES = 0.5
 _CODE = re.compile(r"'?(?:0\d+|\+\d{9,}|\d{16,})")  # as a number it would lose its zero, plus or last digits
@@ -71,6 +74,8 @@ def typed_column(name: str, heading: str, cells: Sequence[str], mark: str = "", 
     column = Column(name, heading, "text", cells, dict.fromkeys(counts))
     if readings := read_dates(heading, filled, order):
         return _of_dates(column, filled, readings)
+    if are_codes(heading, filled):
+        return _of_codes(column, filled)
     mark = likeliest_mark(filled, mark)
     amounts = read_amounts(filled, mark or ".")
     column = replace(column, mark=amounts.mark)
@@ -88,6 +93,13 @@ def typed_column(name: str, heading: str, cells: Sequence[str], mark: str = "", 
         column = replace(column, values={**column.values, **texts})
         return replace(column, doubts=(*doubts, *_doubts_of_spelling(column)))
     return replace(column, doubts=doubts, note=amounts.note and f"In {name}, {amounts.note}.")
+
+
+def _of_codes(column: Column, filled: list[str]) -> Column:
+    """A query may still calculate with them."""
+    doubts = _doubts_of_figures(column, filled, read_amounts(filled, "."), is_mark_known=True)
+    codes = {cell: cell for cell in filled}
+    return replace(column, kind="code", values={**column.values, **codes}, doubts=tuple(doubts))
 
 
 def _of_dates(column: Column, filled: list[str], readings: dict[str, Dates]) -> Column:
@@ -137,6 +149,17 @@ def _doubts_of_spelling(column: Column) -> Iterator[Doubt]:
         cell, first = next(iter(others.items()))
         cause = f'In {column.name}, "{first[:40]}" and "{cell[:40]}" could be the same; they were kept apart.'
         yield Doubt(cause, column.read_as(others), column.name, Use.COMPARES)
+
+
+def doubts_of_codes(column: Column) -> Iterator[Doubt]:
+    """1.1 and 1.10 in one column, where nothing tells whether they are numbers."""
+    if column.kind != "number" or column.unit or names_a_quantity(column.heading):
+        return
+    longer = [c for c in column.numbers if re.fullmatch(r"\d+\.[1-9]0", c) and c[:-1] in column.numbers]
+    if longer:
+        pair = f'"{longer[0][:-1]}" and "{longer[0]}"'
+        cause = f"In {column.name}, {pair} could be different codes; they were taken for the same number."
+        yield Doubt(cause, [any_figure_in(column.rows_of(set(longer)))], column.name, only_if_matched=True)
 
 
 def _as_thousands(cells: Iterable[str]) -> dict[str, Value]:

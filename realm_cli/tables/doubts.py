@@ -35,6 +35,7 @@ class Doubt:
     column: str = ""
     use: Use = Use.NONE  # the least that it could bear on
     unless_read: str = ""  # a column by which a query shows that it has taken care
+    only_if_matched: bool = False  # it bears only on which of the column's cells are equal
 
 
 def any_figure_in(rows: Iterable[int]) -> list[Reading]:

@@ -16,6 +16,7 @@ import realm_cli
 from realm_cli.tables.doubts import Reading, Value
 from realm_cli.tables.names import ROW_ID
 from realm_cli.tables.table import DataTable
+from realm_cli.text.codes import compare_codes
 
 MOST_SECONDS = 10.0
 MOST_MEMORY = 256 * 2**20  # bytes, beside the tables themselves
@@ -24,6 +25,7 @@ _TYPES = {
     "number": "NUMERIC",
     "date": "TEXT",
     "figures": "TEXT COLLATE NOCASE",
+    "code": "TEXT COLLATE CODE",
     "text": "TEXT COLLATE NOCASE",
 }
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__package__}.worker import main; main()"
@@ -39,6 +41,7 @@ class Rows:
 class Engine:
     def __init__(self, tables: Sequence[DataTable]) -> None:
         with closing(sqlite3.connect(":memory:")) as connection:
+            connection.create_collation("CODE", compare_codes)
             connection.execute("PRAGMA user_version = 1")  # an empty database cannot be copied
             for table in tables:
                 columns = [f"{column.name} {_TYPES[column.kind]}" for column in table.columns]

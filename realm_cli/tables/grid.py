@@ -30,7 +30,7 @@ class Grid:
         return {at: figure for at, numbers in self.numbers.items() if (figure := numbers[row])}
 
     def labels(self, row: int) -> list[str]:
-        cells = ((column.cells[row], column.numbers) for column in self.columns)
+        cells = ((column.cells[row], column.numbers) for column in self.columns if column.kind != "code")
         return [cell for cell, numbers in cells if cell and cell not in numbers]
 
     def parts(self, column: int, rows: Iterable[int]) -> list[float]:

@@ -123,6 +123,8 @@ class Database:
 
 
 def _could_bear(doubt: Doubt, table: DataTable, amended: Amended) -> bool:
+    if doubt.only_if_matched:
+        return any(column.name == doubt.column for column in table.columns if column in amended.matched)
     uses = {column.name: amended.uses.get(column, Use.NONE) for column in table.columns}
     use = max(uses.get(doubt.column, Use.NONE), Use.READS if amended.tree.is_star else Use.NONE)
     return use >= doubt.use and not uses.get(doubt.unless_read)

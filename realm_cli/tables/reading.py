@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from realm_cli.tables.columns import Column, likeliest_mark, typed_column
+from realm_cli.tables.columns import Column, doubts_of_codes, likeliest_mark, typed_column
 from realm_cli.tables.doubts import Doubt, Reading, Use, any_figure_in
 from realm_cli.tables.grid import Grid, Structure
 from realm_cli.tables.labels import Filling, fillings, group_names, rows_to_label
@@ -71,7 +71,7 @@ class _Reader:
         read = {at: self._kept_of(at, filling.sure.get(at, {})) for at in range(len(self.grid.columns))}
         read = {at: column for at, column in read.items() if any(column.cells)}
         columns = list(read.values())
-        doubts = [doubt for column in columns for doubt in column.doubts]
+        doubts = [doubt for column in columns for doubt in (*column.doubts, *doubts_of_codes(column))]
         for at, labels in filling.possible.items():
             if at in read and labels.keys() & self._places.keys():
                 doubts.append(self._unfilled(read[at], labels))

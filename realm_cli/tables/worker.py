@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from realm_cli.tables.functions import aggregates, scalars
+from realm_cli.text.codes import compare_codes
 
 _LONGEST_VALUE = 2**24  # bytes
 _LONGEST_TEXT = 2000  # characters of a result's cell
@@ -47,6 +48,7 @@ def _connect(database: bytes, memory: int) -> sqlite3.Connection:
             connection.create_function(name, count, _telling(name, function), deterministic=True)
     for name, aggregate in aggregates().items():
         connection.create_window_function(name, 1, aggregate)
+    connection.create_collation("CODE", compare_codes)
     connection.set_authorizer(_authorize)
     return connection
 

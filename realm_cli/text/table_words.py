@@ -37,6 +37,18 @@ _NOT_OF_THE_ROW = re.compile(
     r"birth|\bborn\b|\bdob\b|\bdue\b|expir|deadline|renew|\buntil\b|\bends?\b|\bnext\b|geburt|fällig",
     re.IGNORECASE,
 )
+_CODE_WORDS = frozenset(
+    """version ver release revision build firmware clause subclause section subsection article paragraph para
+    chapter rule wbs code abschnitt ziffer kapitel artikel versión versione versie""".split()
+)
+# These head measurements too: "Control" beside "Treatment", "No" beside "Yes".
+_LOOSE_CODE_WORDS = frozenset(
+    "requirement control criterion item step task id ref reference rev no nr pos number".split()
+)
+_QUANTITY = re.compile(
+    r"\b(?:amount|price|cost|fee|total|sum|balance|value|rate|score|weight|hour|qty|quantity|average|per|cross"
+    r"|betrag|preis|prix|precio)s?\b|[%$£€]"
+)
 
 _SCALE = r"(?:thousand|million|billion)s?"
 _UNIT_NOTE = re.compile(
@@ -96,3 +108,21 @@ def names_dates(heading: str) -> bool:
 def could_date_a_row(heading: str) -> bool:
     """A day of birth or a deadline is not when the row was written."""
     return _NOT_OF_THE_ROW.search(heading.replace("_", " ")) is None
+
+
+def names_codes(heading: str) -> bool:
+    """As "Clause", "App version" and "Section number" do."""
+    words = [
+        word for word in map(str.lower, _WORD.findall(heading)) if word not in ("number", "no", "nr", "id")
+    ]
+    return words[-1] in _CODE_WORDS if words else heading.strip() in ("#", "§")
+
+
+def may_name_codes(heading: str) -> bool:
+    return not _LOOSE_CODE_WORDS.isdisjoint(_WORD.findall(heading.lower())[-1:])
+
+
+def names_a_quantity(heading: str) -> bool:
+    """As "Cost per item" does, and "Cost code" does not."""
+    said = heading.lower().replace("_", " ")
+    return _QUANTITY.search(said) is not None and not said.endswith(("code", " id", "no", "no."))

@@ -263,3 +263,36 @@ def test_any_tree_of_totals_adds_up_to_its_leaves(style):
         text = "|".join([*(row for part in parts for row in part[0]), f"Grand total,{amount}"])
         data = read(text)
         assert (sum(map(int, data.columns[1].cells)), data.doubts) == (amount, []), text
+
+
+CLAUSES = "Clause,Fee|1.10,1|1.1,2|1.9,4|2,8|1.2,16"
+
+
+@pytest.mark.parametrize(
+    ("table", "query", "right"),
+    [
+        (CLAUSES, "fee FROM sheet WHERE clause = '1.10'", "1"),
+        (CLAUSES, "fee FROM sheet WHERE clause = 1.10", "1"),
+        (CLAUSES, "fee FROM sheet WHERE clause IN (1.1, 2.0)", "2|8"),
+        (CLAUSES, "COUNT(DISTINCT clause) FROM sheet", "5"),
+        (CLAUSES, "clause FROM sheet ORDER BY clause", "1.1|1.2|1.9|1.10|2"),
+        (CLAUSES, "SUM(fee) FROM sheet WHERE clause BETWEEN 1.2 AND 1.10", "21"),
+        (CLAUSES, "MAX(clause) FROM sheet WHERE clause < 2", "1.10"),
+        ("App version,Users|v3.9,1|v3.10,2|v3.1,4", "users FROM sheet WHERE app_version = 3.10", "2"),
+        ("Python,Users|3.11,1|3.10,2|3.9,4", "python FROM sheet ORDER BY python LIMIT 1", "3.9"),
+        ("Part,Pages|1.10,1|1.1.2,2|1.1,4", "pages FROM sheet WHERE part = 1.1", "4"),
+        ("No.,Work,Cost|1.1,a,5|1.10,b,7|,Total,12", "SUM(cost) FROM sheet GROUP BY no", "5|7"),
+        ("Name,Price|a,1.1|b,1.9|c,1.10", "COUNT(*), MAX(price) FROM sheet WHERE price = 1.1", "2,1.1"),
+        ("Name,Cost per item|a,1.5|b,1.25", "MAX(cost_per_item) FROM sheet", "1.5"),
+        ("Name,Control|a,1.5|b,1.25", "MAX(control) FROM sheet", "1.5"),
+        ("Name,Length|a,1.5|b,2.5|c,2.25", "MAX(length) FROM sheet", "2.5"),
+    ],
+)
+def test_clause_and_version_numbers_are_no_decimals(tmp_path, table, query, right):
+    assert answer(tmp_path, table, query) == (right, "")
+
+
+def test_numbers_that_may_be_codes_are_named_where_they_are_matched(tmp_path):
+    table = "Name,Bay|a,1.10|b,1.1|c,1.25"
+    assert "could be different codes" in answer(tmp_path, table, "name FROM sheet WHERE bay = 1.1")[1]
+    assert answer(tmp_path, table, "SUM(bay) FROM sheet") == ("3.45", "")
