@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from queue import SimpleQueue
@@ -19,6 +20,7 @@ from realm_cli.retrieval.freshness import Freshness
 from realm_cli.retrieval.scope import Scope
 from realm_cli.store.history.file_answers import FileAnswers
 from realm_cli.store.index import Index, day_changed
+from realm_cli.text.dates import find_dates
 
 Asker = Callable[[str, Scope], Answer]
 
@@ -109,7 +111,7 @@ class EachFile:
 
     def _recall(self, job: _Job) -> FileAnswer | None:
         saved = self._saved.load(job.place)
-        if not saved:
+        if not saved or saved.pop("only_on", None) not in (None, str(date.today())):
             return None
         # The folder may have moved since.
         citations = [Citation(**cited | {"path": job.path}) for cited in saved["citations"]]
@@ -125,8 +127,9 @@ class EachFile:
             return replace(row, detail=str(error))
         copied = ("status", "answer", "detail", "citations", "caveats", "withdrawn", "tokens")
         row = replace(row, **{name: getattr(said, name) for name in copied})
+        only_on = str(date.today()) if _may_change_with_the_day(said) else None
         try:
-            self._saved.save(job.place, row.to_json())
+            self._saved.save(job.place, row.to_json() | {"only_on": only_on})
         except OSError as error:  # a full or read-only disk must not cost the answer
             self._reporter.notice(f"The answer cannot be saved for next time: {error.strerror}.")
         return row
@@ -150,6 +153,13 @@ class EachFile:
 
         with ThreadPool(len(askers)) as pool:  # unlike an executor, it does not hold up Ctrl-C
             yield from pool.imap(answer, jobs)
+
+
+def _may_change_with_the_day(said: Answer) -> bool:
+    """The model is told the date, so "Has it expired?" and "How long is left?" do not keep."""
+    text = "\n".join([said.answer, said.detail, *(citation.quote for citation in said.citations)])
+    is_calculated = said.computation is not None and not said.computation.rows
+    return is_calculated or any(written.period.last >= date.today() for written in find_dates(text))
 
 
 def unreadable_files(index: Index, scope: Scope) -> dict[Path, str]:

@@ -4,6 +4,7 @@ import re
 import shutil
 import threading
 from contextlib import contextmanager
+from datetime import date, timedelta
 from itertools import count
 
 import pytest
@@ -104,6 +105,25 @@ def test_saved_answers_outlive_a_longer_wait_but_no_new_version_or_prompt(realm,
     assert is_asked() and not is_asked()
     monkeypatch.setattr(prompts, "REPLY_NOW", "Reply at once.")
     assert is_asked()
+
+
+@pytest.mark.parametrize(("end", "is_asked_again"), [("31 May 2999", True), ("31 May 2019", False)])
+def test_an_answer_about_a_day_still_to_come_is_kept_for_one_day(indexed, monkeypatch, end, is_asked_again):
+    class Tomorrow(date):
+        @classmethod
+        def today(cls):
+            return date.today() + timedelta(days=1)
+
+    realm = indexed({"lease.md": f"The lease ends on {end}."})
+
+    def is_asked():
+        model = reader(f"{end}\nThe lease ends on {end} [1].")
+        (row,) = reading(realm, model).ask_each("When does the lease end?")
+        return bool(row.tokens)
+
+    assert is_asked() and not is_asked()
+    monkeypatch.setattr(each, "date", Tomorrow)
+    assert is_asked() is is_asked_again
 
 
 def test_a_stopped_run_leaves_the_sheet_as_it_was_and_goes_on_from_there(realm, use_model, tmp_path):
