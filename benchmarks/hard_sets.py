@@ -32,9 +32,14 @@ CANDIDATES = {
         "musique-dev": (16, 11),
         "2wiki-dev": (12, 11),
     },
-    "train": {"contracts-train": (10, 8), "everyday-train": (8, 8), "postgres-train": (12, 9)},
+    "train": {
+        "contracts-train": (10, 8),
+        "everyday-train": (8, 8),
+        "postgres-train": (12, 9),
+        "musique-train": (20, 10),
+    },
 }
-KEPT = {"dev": 40, "train": 20}  # of each level
+KEPT = {"dev": 40, "train": 30}  # of each level
 
 _RULES = (
     "Answer from the passages alone, never from memory. The first line is the direct answer alone: the name, "

@@ -23,6 +23,7 @@ from realm_cli.api import Realm
 from realm_cli.models.speeds import TWO_CORES
 
 _RESAMPLES = 1000
+_OR_ASKING = "the score, or 1 where the model asks"
 
 Point = tuple[float, bool]  # a signal of a step, and whether labelled evidence was out of view then
 
@@ -99,7 +100,9 @@ def print_answers(rows: list[dict]) -> None:
 def signals_of(step: dict) -> dict[str, float]:
     """Each turned so that it rises with doubt."""
     signals = {name: -value if name == "confidence" else value for name, value in step["signals"].items()}
-    return signals if step["uncertainty"] is None else {"the score": step["uncertainty"]} | signals
+    if step["uncertainty"] is not None:
+        return {"the score": step["uncertainty"], _OR_ASKING: step["uncertainty"]} | signals
+    return {_OR_ASKING: 1.0} if step["query"] else {}
 
 
 def auroc(questions: list[list[Point]]) -> float | None:
