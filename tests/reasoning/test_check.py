@@ -47,6 +47,12 @@ def ask(office, files, question, *replies, **told):
 
 # Files, question, the model's answer, and the words that it points to if it is doubted.
 TRUE = {
+    "a yes that only says the question again": (
+        "leave.md",
+        "I have been here four years. Am I affected by the rule on three years?",
+        "Yes, you are affected by the rule. After three years they get 28 days [1].",
+        "",
+    ),
     "joins two passages": (
         "ana.md oslo.md",
         "When did the office that Ana leads open?",

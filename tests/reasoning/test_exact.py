@@ -2,7 +2,7 @@
 
 import pytest
 
-from realm_cli.reasoning.checking.exact import lacking
+from realm_cli.reasoning.checking.exact import lacking, lacking_name
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,8 @@ def test_figures_dates_and_quotations_must_be_the_evidences_own(claim, evidence,
 )
 def test_a_computed_result_may_be_rounded_to_its_own_last_digit(figure, result, is_lacking):
     assert bool(lacking(f"It is {figure}.", "", result)) is is_lacking
+
+
+@pytest.mark.parametrize(("part", "lacks"), [("Section 6.1", None), ("Annex Two", "“Annex Two”")])
+def test_the_word_before_a_clause_number_is_no_name(part, lacks):
+    assert lacking_name(f"It is set out in {part}.", "6.1 Records are kept for a year.") == lacks

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from realm_cli.models.encoders.runtime import Checker
+from realm_cli.reasoning.checking.exact import has_words
 from realm_cli.reasoning.exhibit import Exhibit
 from realm_cli.retrieval.compression import Excerpt
-from realm_cli.text.wording import terms
+from realm_cli.text.wording import is_negative, terms
 from realm_cli.text.words import share_held
 
 # From a premise and a claim to the chance that the claim follows.
@@ -36,7 +37,7 @@ def chance_by_words(checker: Checker, premise: str, claim: str, question: str) -
 def follows(claim: str, cited: Sequence[Exhibit], stated: str, judge: Judge) -> bool:
     """The judge reads a few sentences better, and sooner, than whole passages, so those are tried first."""
     sentences = [sentence for exhibit in cited for sentence in exhibit.sentences]
-    if any(claim.split() == sentence.sentences[0].split() for sentence in sentences):
+    if any(_is_copied(claim, sentence.sentences[0]) for sentence in sentences):
         return True
     nearest = sorted(sentences, key=lambda sentence: _likeness(terms(claim), sentence), reverse=True)
     choices = [{*covering(claim, sentences), *nearest[:_NEAREST]}, set(sentences)]
@@ -55,6 +56,10 @@ def covering(claim: str, sentences: Sequence[Excerpt]) -> list[Excerpt]:
         chosen.append(best)
         wanted -= added
     return chosen
+
+
+def _is_copied(claim: str, sentence: str) -> bool:
+    return has_words(sentence, claim) and is_negative(sentence) == is_negative(claim)
 
 
 def _likeness(wanted: frozenset[str], sentence: Excerpt) -> int:

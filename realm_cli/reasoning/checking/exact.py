@@ -14,6 +14,9 @@ _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 _FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]+")
 _ABBREVIATION = re.compile(r"[A-Z]{2,6}s?")  # a model makes its own
 _DECIMAL = re.compile(r"\d+\.\d+")  # it looks like a version, but is checked as a figure, and may be rounded
+_PART = re.compile(
+    r"\b(?:Section|Article|Clause|Paragraph|Page)s?(?= \d)"
+)  # a document gives only the number
 _ROOT = 4  # letters: "Latvia" is backed by "Latvian"
 _SAME_WORDS = 0.9
 _SCALES = (1, 100, 1e3, 1e6, 1e-3, 1e-6)  # in which a result may be given: as a percentage, or in millions
@@ -35,7 +38,7 @@ def lacking_figure(claim: str, known: str, results: str = "") -> str | None:
 
 def lacking_name(claim: str, known: str) -> str | None:
     held = {term[:_ROOT] for term in terms(f"{known} {re.sub(r'[_/.]', ' ', known)}")}
-    for name in names_in(claim):
+    for name in names_in(_PART.sub(lambda part: part[0].lower(), claim)):
         is_exempt = _ABBREVIATION.fullmatch(name) or _DECIMAL.fullmatch(name)
         if not is_exempt and not {term[:_ROOT] for term in terms(name)} <= held:
             return f"“{name}”"

@@ -39,7 +39,7 @@ class Grounds:
         # Only passages are read for their meaning, so a table would pass what the cited passage denies.
         kinds = ("passage", "result") if figures_claimed(claim) else ("passage",)
         others = [each for each in self.exhibits if each.kind in kinds or not cited]
-        nearest = sorted(others, key=lambda each: -len(terms(claim) & terms(each.text)))[:_OTHERS_TRIED]
+        nearest = sorted(others, key=lambda each: _likeness(claim, each), reverse=True)[:_OTHERS_TRIED]
         tried = [tuple(cited), *((each,) for each in nearest), tuple(dict.fromkeys([*cited, *nearest]))]
         doubts = []
         for exhibits in filter(None, dict.fromkeys(tried)):
@@ -91,6 +91,11 @@ class Grounds:
 
 def found_in(words: str, exhibits: Sequence[Exhibit]) -> Exhibit | None:
     return next((each for each in exhibits if terms(words) and has_words(each.text, words)), None)
+
+
+def _likeness(claim: str, exhibit: Exhibit) -> int:
+    """Its own words count for more than its label's, which the other passages of its file share."""
+    return len(terms(claim) & terms(exhibit.text)) + len(terms(claim) & terms(exhibit.body))
 
 
 def _sources(claim: str, cited: Sequence[Exhibit]) -> list[Excerpt]:

@@ -12,7 +12,7 @@ from realm_cli.reasoning.exhibit import Exhibit
 from realm_cli.reasoning.protocol import Reply, numbers_cited
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.text.figures import figures_given
-from realm_cli.text.wording import terms, without_yes_or_no
+from realm_cli.text.wording import terms, without_yes_or_no, yes_or_no
 
 _ITEMS_KEPT = 0.6  # the share of a list that must pass
 
@@ -68,7 +68,8 @@ def _support_of_head(
     """A direct answer that is no sentence rests on its reasons, and may add no name or figure to them."""
     reasons = [support for support in given if not support.doubt]
     claim = without_yes_or_no(head.claim)
-    if not claim:
+    is_echo = yes_or_no(head.claim) is not None and terms(claim) <= terms(grounds.question)
+    if not claim or (is_echo and reasons):  # "Yes, you are" says no more than "Yes"
         return Support() if reasons else Support(doubt="no reason that the evidence backs is given for it")
     known = "\n".join(
         [grounds.question, *grounds.backed, *(s.text for each in reasons for s in each.sources)]
