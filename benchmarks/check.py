@@ -7,6 +7,7 @@ question of changed_answers.jsonl is asked again, with one fact of the draft cha
 import threading
 from collections import Counter
 from collections.abc import Generator
+from dataclasses import replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from unittest.mock import patch
@@ -24,19 +25,19 @@ from realm_cli.models.speeds import TWO_CORES
 from realm_cli.reasoning.conversation import Conversation
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.protocol import Reply, read_reply, split_answer, without_marks
+from realm_cli.reasoning.scaffold.stating import Stating
 
 CHANGES = Path(__file__).with_name("changed_answers.jsonl")
 
-_write_reply = Conversation.write_reply
+_write_reply, _sum_up = Conversation.write_reply, Stating.write_reply
 _asked = threading.local()
 
 
 def draft_of(answer: dict) -> str:
     """As it was before the check."""
     doubted = (step["text"] for step in answer.get("steps", []) if "back or mend" in step["decision"])
-    return without_marks(
-        next(doubted, answer["guess"] or f"{answer['answer'] or ''}\n{answer['detail']}")
-    ).strip()
+    given = " ".join([f"{answer['answer'] or ''}\n{answer['detail']}", *answer.get("withdrawn", ())])
+    return without_marks(next(doubted, answer["guess"] or given)).strip()
 
 
 def outcomes_of_drafts(questions: list[Question], answers: list[dict]) -> Counter[str]:
@@ -70,6 +71,13 @@ def with_a_fact_changed(conversation: Conversation) -> Generator[Event, None, Re
     return read_reply(text)
 
 
+def stated_with_a_fact_changed(stating: Stating) -> Generator[Event, None, Reply]:
+    """Such a model is never asked to mend, so its prompt may stay as it is."""
+    reply, change = (yield from _sum_up(stating)), _asked.change
+    _asked.is_changed = change["old"] in reply.text
+    return replace(reply, text=reply.text.replace(change["old"], change["new"]))
+
+
 def is_stopped(realm: Realm, question: Question, change: dict) -> bool | None:
     """None if the model wrote another draft this time, in which the change could not be made."""
     _asked.change, _asked.is_changed = change, False
@@ -99,7 +107,11 @@ def main() -> None:
         realm = asked.realm(speed=options.speed, **source)
         for question in filter(lambda each: each.id in changes, asked.questions):
             jobs.append((realm.another() if options.server else realm, question, changes[question.id]))
-    with patch.object(Conversation, "write_reply", with_a_fact_changed), ThreadPool(len(jobs) or 1) as pool:
+    with (
+        patch.object(Conversation, "write_reply", with_a_fact_changed),
+        patch.object(Stating, "write_reply", stated_with_a_fact_changed),
+        ThreadPool(len(jobs) or 1) as pool,
+    ):
         stopped = pool.starmap(is_stopped, jobs) if options.server else [is_stopped(*job) for job in jobs]
     row("Right drafts", "Spoiled", "Shortened", "Wrong drafts", "Stopped", "Changed drafts", "Stopped")
     counts = (tally[name] for name in ("right", "spoiled", "shortened", "wrong", "stopped"))

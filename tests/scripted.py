@@ -30,7 +30,9 @@ def _pattern_of(*templates):
 
 _BY_INSTRUCTIONS = {"rewording": prompts.REWORD, "by_reason": prompts.BY_THE_REASON}
 _BY_REQUEST = {
-    "confidence": _pattern_of(prompts.VOTE, prompts.VOTE_AFTER_A_NO, prompts.ESTIMATE),
+    "confidence": _pattern_of(
+        prompts.VOTE, prompts.VOTE_BEFOREHAND, prompts.VOTE_AFTER_A_NO, prompts.ESTIMATE
+    ),
     "missing": _pattern_of(prompts.WHAT_IS_MISSING),
     "judgement": _pattern_of(prompts.JUDGE),
     "note": _pattern_of(prompts.PICK_OUT),

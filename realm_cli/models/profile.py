@@ -30,8 +30,9 @@ class Profile:
 
     evidence_share: float = 1.0  # of the usual amount, for a model that more evidence only confuses
     has_scaffold: bool = False  # it can follow no rules, so it writes steps in a fixed form that realm steers
-    has_examples: bool = False  # it is shown worked examples of the rules
-    longest_thought: int | None = None  # tokens, and then one line: left to think on, it wanders
+    states_first: bool = (
+        False  # a thought or rules spoil its reading, so it states the facts and then sums up
+    )
     confirms_queries: bool = False  # it is led into a query over a table, which a second must bear out
     cannot_point: bool = False  # asked for the words that back a sentence, it only says that again
     least_confidence: float = 0.0  # it answers even after saying that it cannot, so below this it is refused
@@ -43,7 +44,7 @@ _PROFILES = {
         evidence_share=0.55, has_scaffold=True, confirms_queries=True, cannot_point=True
     ),
     r".*smollm3.*": Profile(
-        has_examples=True, longest_thought=64, least_confidence=0.25, confirms_queries=True, cannot_point=True
+        states_first=True, least_confidence=0.4, confirms_queries=True, cannot_point=True
     ),
 }
 

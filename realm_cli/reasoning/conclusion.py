@@ -9,6 +9,7 @@ from realm_cli.errors import ModelError
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.checking.citations import cite
 from realm_cli.reasoning.checking.entailment import chance_by, chance_by_words, covering
+from realm_cli.reasoning.checking.exact import lacking_figure
 from realm_cli.reasoning.checking.support import Grounds, found_in
 from realm_cli.reasoning.checking.verdict import Doubt, Verdict, check
 from realm_cli.reasoning.events import Answer, Concluded, Conflict, Event, Status
@@ -104,6 +105,8 @@ def finish(
 def _doubt_of_the_whole(run: Run, verdict: Verdict, confidence: float | None) -> str:
     if is_given_up(run, confidence):
         return "the model says that the evidence does not answer the question"
+    if run.profile.cannot_point and _has_lost_a_figure(run, verdict):
+        return "a figure that may be the very answer is not backed"
     said = yes_or_no(verdict.text)
     if said is None or run.profile.has_scaffold:
         return ""
@@ -116,6 +119,13 @@ def _doubt_of_the_whole(run: Run, verdict: Verdict, confidence: float | None) ->
         return ""
     verdict.doubts.append(Doubt(split_answer(verdict.text)[0], "its own reasons say the opposite"))
     return "its reasons do not bear out its yes or no"
+
+
+def _has_lost_a_figure(run: Run, verdict: Verdict) -> bool:
+    """With no direct answer, and no word from the model, "It is $2 a mile" would pass for the total."""
+    in_view = "\n".join([run.text, *(exhibit.text for exhibit in run.evidence.exhibits)])
+    has_direct_answer = bool(split_answer(verdict.text)[1])
+    return not has_direct_answer and any(lacking_figure(doubt.sentence, in_view) for doubt in verdict.doubts)
 
 
 def _backed_answer(run: Run, reply: Reply, verdict: Verdict) -> Answer:

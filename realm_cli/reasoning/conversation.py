@@ -5,16 +5,14 @@ from typing import Literal
 
 from realm_cli.models.language import LanguageModel
 from realm_cli.models.parts import Part
-from realm_cli.models.profile import profile_for
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.boundaries import ends_step, is_looping
 from realm_cli.reasoning.effort import Budget
 from realm_cli.reasoning.events import Event, Notice
-from realm_cli.reasoning.examples import WORKED
 from realm_cli.reasoning.meter import Meter
-from realm_cli.reasoning.protocol import Reply, read_reply
+from realm_cli.reasoning.protocol import REQUEST_TOKENS, Reply, Request, read_reply
 from realm_cli.reasoning.speaker import Claim, repeats
-from realm_cli.reasoning.writing import steady, write
+from realm_cli.reasoning.writing import probe, steady, write
 
 _STEPS_REPEATED = 2  # after which a thought is going in circles
 
@@ -25,30 +23,21 @@ class Conversation:
     def __init__(self, meter: Meter, question: str, budget: Budget, rules: str) -> None:
         self._model: LanguageModel = meter.model
         self._meter, self._question, self._budget, self._rules = meter, question, budget, rules
-        self._chat, self._profile = self._model.chat, profile_for(self._model.name)
+        self._chat = self._model.chat
         self._thought_left = budget.thinking if self._chat.think_tags else 0
         self._steps: list[str] = []
-        self._repeated = self._before_thought = 0
-        self._is_mending = False
+        self._repeated = 0
         self._state: Literal["asked", "thinking", "thought", "replied"] = "asked"
         self._stream: Iterator[str] | None = None  # a chat endpoint's reply, while it is under way
 
     def begin(self, evidence: str) -> None:
-        chat, request = self._chat, prompts.request(f"{prompts.today()}\n\n{evidence}", self._question)
-        examples = WORKED if self._profile.has_examples and self._rules == prompts.RULES else ()
-        first, *later = [*(example.request for example in examples), request]
-        parts = chat.request(self._rules, (), first, may_think=self._thought_left > 0)
-        for example, following in zip(examples, later, strict=True):
-            thought = [chat.reply(think=True), example.thought, chat.end_of_thought()]
-            parts += thought if chat.continues and self._thought_left and example.thought else [chat.reply()]
-            parts += [example.reply, chat.next_request(), following]
-        self._model.start(parts)
+        request = prompts.request(f"{prompts.today()}\n\n{evidence}", self._question)
+        self._model.start(self._chat.request(self._rules, (), request, may_think=self._thought_left > 0))
         self._state, self._stream = "asked", None
 
     def write_step(self) -> Generator[Event, None, Claim | None]:
         model, tags = self._model, self._chat.think_tags
-        if tags and self._state == "asked" and self._thought_left > 0 and not self._is_mending:
-            self._before_thought = model.mark()
+        if tags and self._state == "asked" and self._thought_left > 0:
             model.append(self._chat.reply(think=True))
             self._state = "thinking"
         if not tags or self._state != "thinking":
@@ -61,8 +50,6 @@ class Conversation:
             if not self._chat.continues:
                 self._next_turn(prompts.REPLY_NOW)
             return None
-        if self._profile.longest_thought and self._chat.continues:
-            return (yield from self._think_one_line(min(most, self._profile.longest_thought)))
         stops = [tags.closer]
         if self._chat.continues:  # having seen evidence arrive in its thought, it may start to make up more
             stops.append(prompts.MORE_EVIDENCE)
@@ -93,32 +80,22 @@ class Conversation:
     def aside(self, request: str) -> list[Part]:
         if self._state == "asked":
             return [f"\n\n{request}", self._chat.reply()]
-        return [*self._end_of_turn(), prompts.defuse(self._restated(request)), self._chat.reply()]
+        return [
+            *self._end_of_turn(),
+            prompts.request("", f"{self._question}\n\n{request}"),
+            self._chat.reply(),
+        ]
+
+    def ask_what_is_missing(self, tried: str) -> list[Request]:
+        lead = self.aside(prompts.WHAT_IS_MISSING + tried)
+        return read_reply(probe(self._model, lead, REQUEST_TOKENS)).requests
 
     def hear(self, text: str) -> None:
-        model, is_brief = self._model, bool(self._profile.longest_thought)
-        self._is_mending = is_brief and text.endswith(prompts.MEND)
-        request = prompts.defuse(f"{text}\n\nQuestion: {self._question}")
-        if self._state not in ("thinking", "thought") or not self._chat.continues or self._thought_left <= 0:
-            self._next_turn(request)
-        elif is_brief:  # it would go on believing what it had made up, so its line is taken back
-            model.rewind(self._before_thought)
-            model.append(f"\n\n{request}")
-            self._state = "asked"
-        else:
-            model.append(prompts.defuse(f"\n\n{text}\n\n"))
+        if self._state in ("thinking", "thought") and self._chat.continues and self._thought_left > 0:
+            self._model.append(prompts.defuse(f"\n\n{text}\n\n"))
             self._state = "thinking"
-
-    def _think_one_line(self, most: int) -> Generator[Event, None, Claim | None]:
-        model, tags = self._model, self._chat.think_tags
-        assert tags
-        written = yield from write(model, most, steady(model), (tags.closer, "\n"))
-        self._meter.uses["thought"] += written.tokens
-        self._state = "thought"
-        return Claim(written.text.strip(), is_last=True) if written.text.strip() else None
-
-    def _restated(self, request: str) -> str:
-        return f"Question: {self._question}\n\n{request}"
+        else:
+            self._next_turn(prompts.request(f"{text}\n\n", self._question))
 
     def _next_turn(self, text: str) -> None:
         self._model.append(*self._end_of_turn(), text)

@@ -1,6 +1,6 @@
 """The evidence in view for one question, and the searches that bring it."""
 
-from collections.abc import Callable, Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import replace
 
 from realm_cli.reasoning.checking.citations import cite
@@ -87,27 +87,35 @@ class Evidence:
         return compress(query, results, self.searcher.relevance, self._meter.model.count, budget)
 
     def is_unseen(self, result: Result) -> bool:
-        """Whether some of it is not in view, in this file or as a copy in another."""
-        same = [e for e in self.excerpts if e.result.stored.vector_id == result.stored.vector_id]
-        return not set(Excerpt.whole(result).spans) <= {span for shown in same for span in shown.spans}
+        return bool(self.unseen([Excerpt.whole(result)]))
 
-    def size(self, excerpts: Sequence[Excerpt]) -> int:
-        return self._meter.model.count(block(list(enumerate(map(Exhibit.of, excerpts), 1))))
+    def unseen(self, excerpts: Iterable[Excerpt]) -> list[Exhibit]:
+        """Those of which some sentence is not in view, in this file or as a copy in another."""
+        seen = {(each.result.stored.vector_id, span) for each in self.excerpts for span in each.spans}
+        return [
+            Exhibit.of(excerpt)
+            for excerpt in excerpts
+            if any((excerpt.result.stored.vector_id, span) not in seen for span in excerpt.spans)
+        ]
+
+    def size(self, pieces: Iterable[Excerpt | Exhibit]) -> int:
+        exhibits = (Exhibit.of(piece) if isinstance(piece, Excerpt) else piece for piece in pieces)
+        return self._meter.model.count(block(enumerate(exhibits, 1)))
 
     def text_of(self, exhibits: Collection[Exhibit]) -> str:
-        return block([(n, exhibit) for n, exhibit in enumerate(self.exhibits, 1) if exhibit in exhibits])
+        return block((n, exhibit) for n, exhibit in enumerate(self.exhibits, 1) if exhibit in exhibits)
 
     def deliver(
         self, query: str, exhibits: list[Exhibit], room: int, found: Sequence[Result] = ()
     ) -> Generator[Event, None, list[Exhibit]]:
         """Put as many in view as there is room for, and return those. They are given best first."""
-        count = self._meter.model.count
-        while exhibits and count(block(list(enumerate(exhibits)))) > room:
+        while exhibits and self.size(exhibits) > room:
             exhibits = exhibits[:-1]
         self.exhibits += _best_last(exhibits)
         self.excerpts += [source for exhibit in exhibits for source in exhibit.sources]
         self.retrievals += bool(exhibits)
-        self._meter.uses["evidence"] += (tokens := count(self.text_of(exhibits)))
+        tokens = self._meter.model.count(self.text_of(exhibits))
+        self._meter.uses["evidence"] += tokens
         self.prefetcher.prefetch(name for exhibit in exhibits for name in names_in(exhibit.body))
         kept = [source for exhibit in exhibits for source in exhibit.sources[:1]]
         dropped = [result for result in found[:_DROPPED_NAMED] if result.stored.id not in self.passage_ids]
@@ -130,7 +138,7 @@ class Evidence:
         self.prefetcher = Prefetcher(self.lookup)
 
 
-def block(numbered: Sequence[tuple[int, Exhibit]]) -> str:
+def block(numbered: Iterable[tuple[int, Exhibit]]) -> str:
     text, last_file = "", None
     for number, exhibit in numbered:
         file = exhibit.sources[0].result.relative if exhibit.kind == "passage" else None

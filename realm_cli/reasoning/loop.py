@@ -30,7 +30,7 @@ def converse(run: Run, speaker: Speaker, pauser: Pauser | None = None) -> Iterat
     verdict = check_reply(run, speaker, reply)
     doubts = [str(doubt) for doubt in verdict.doubts]
     needed = run.model.count(prompts.mend(doubts), run.text) + run.budget.answer
-    may_mend = speaker.follows_rules and not is_given_up(run, pauser.confidence if pauser else None)
+    may_mend = not run.profile.cannot_point and not is_given_up(run, pauser.confidence if pauser else None)
     if doubts and may_mend and needed < run.model.room():
         decision = f"it is asked to back or mend: {' '.join(doubts)}"
         yield run.meter.record(reply.text, decision=decision, is_draft=True)

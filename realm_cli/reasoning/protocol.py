@@ -8,6 +8,7 @@ from realm_cli.text.sentences import sentence_spans
 from realm_cli.text.wording import yes_or_no
 
 REQUESTS = ("SEARCH", "READ", "WHOLE", "FILES", "SQL")
+REQUEST_TOKENS = 160  # room for a query
 
 _SENTENCE = 6  # words
 _KEYWORDS = "|".join([*REQUESTS, "QUOTE", "CONFLICT"])

@@ -18,6 +18,7 @@ from realm_cli.reasoning.evidence import Evidence
 from realm_cli.reasoning.meter import Meter
 from realm_cli.reasoning.pausing.decide import Policy
 from realm_cli.reasoning.scaffold.guided import GuidedSteps
+from realm_cli.reasoning.scaffold.stating import Stating
 from realm_cli.reasoning.scaffold.steered import SteeredSteps
 from realm_cli.reasoning.speaker import Speaker
 from realm_cli.retrieval.scope import Scope
@@ -66,6 +67,8 @@ class Run:
         self.load_checker()  # while the model loads, and before any work that a fault here would waste
         if self.profile.has_scaffold:
             return self.scaffold(self.model, has_steps=rules == prompts.RULES)
+        if self.profile.states_first and self.model.chat.continues and rules != prompts.FROM_MEMORY:
+            return self._begun(Stating(self.meter, self.text, self.budget))
         return self._begun(Conversation(self.meter, self.text, self.budget, rules))
 
     def scaffold(self, model: LanguageModel, *, has_steps: bool = True) -> GuidedSteps:

@@ -20,7 +20,7 @@ def _unsteered(monkeypatch):
 def steps_of(folder, thought, **settings):
     """The threshold is such that only "unknown" or a made-up name causes a pause."""
     model = two_hops(thought=thought, name="small", template=CHATML)
-    events = run_with(folder, model, TWO_HOPS, threshold=0.84, **settings)
+    events = run_with(folder, model, TWO_HOPS, threshold=0.7, **settings)
     return model, events
 
 

@@ -13,7 +13,6 @@ from realm_cli.models.loading import Loading
 from realm_cli.models.profile import Profile
 from realm_cli.reasoning import loop, prompts
 from realm_cli.reasoning.events import Preview, Transcript, Wrote, event_from_json
-from realm_cli.reasoning.examples import WORKED
 from realm_cli.reasoning.run import Run
 from realm_cli.store.history.traces import Traces
 from tests.reasoning.lark import LEADER, ONE_HOP, SEARCH, TWO_HOPS, files_delivered, one_hop, two_hops
@@ -83,14 +82,14 @@ def test_the_model_sees_whole_passages_with_their_number_file_and_place(folder):
 
 @pytest.mark.parametrize("template", [THINKING_CHATML, CHATML])
 @pytest.mark.parametrize(
-    ("name", "crutches"), [("unknown", []), ("shown", ["examples"]), ("led", ["scaffold"])]
+    ("name", "crutches"), [("unknown", []), ("told", ["statement"]), ("led", ["scaffold"])]
 )
-def test_only_a_profile_gives_a_model_examples_or_a_scaffold(folder, monkeypatch, template, name, crutches):
-    monkeypatch.setitem(profile._PROFILES, "shown", Profile(has_examples=True))
+def test_only_a_profile_gives_a_model_a_crutch(folder, monkeypatch, template, name, crutches):
+    monkeypatch.setitem(profile._PROFILES, "told", Profile(states_first=True))
     monkeypatch.setitem(profile._PROFILES, "led", Profile(has_scaffold=True))
     run_with(folder, model := one_hop(name=name, template=template), ONE_HOP, effort="quick")
     prompt = model.prompts("reply")[0]
-    marks = {"examples": WORKED[-1].request, "scaffold": prompts.SCAFFOLD}
+    marks = {"statement": prompts.STATE, "scaffold": prompts.SCAFFOLD}
     assert [crutch for crutch in marks if marks[crutch] in prompt] == crutches
     assert crutches or (prompt.count("<|im_start|>") == 3 and prompt.count(prompts.RULES) == 1)
 

@@ -63,8 +63,9 @@ def test_past_the_last_pause_the_model_is_told_so_and_gets_no_search(folder):
     assert "nadia.md" not in events[-1].sources and events[-1].searches == 2
 
 
-def test_a_model_that_keeps_asking_is_told_to_answer(folder):
-    said, events = ask(folder, TWO_HOPS, *["FILES: absent"] * serving._MOST_COMPUTING_TURNS)
+@pytest.mark.parametrize("words", [["absent", "absent"], ["absent", "gone", "lacking", "lost"]])
+def test_a_model_that_keeps_asking_or_repeats_itself_is_told_to_answer(folder, words):
+    said, events = ask(folder, TWO_HOPS, *[f"FILES: {each}" for each in words])
     assert [prompts.NO_MORE_REQUESTS in each for each in said] == [False] * (len(said) - 1) + [True]
     assert events[-1].status == "not_found"
 

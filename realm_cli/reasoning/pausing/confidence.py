@@ -4,22 +4,16 @@ import re
 from typing import NamedTuple
 
 from realm_cli.reasoning import prompts
-from realm_cli.reasoning.protocol import Request, read_reply
+from realm_cli.reasoning.protocol import REQUEST_TOKENS, Request, read_reply
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.speaker import Speaker
 from realm_cli.reasoning.writing import probe, share_of_yes
 from realm_cli.text.wording import is_negative, yes_or_no
 
-REQUEST_TOKENS = 160  # room for a query
-
 
 class Opinion(NamedTuple):
     confidence: float | None  # None: its reply was neither a yes, a no nor a figure
     wanted: list[Request] | None = None  # None: it has not been asked what is missing
-
-    @property
-    def is_unsure(self) -> bool:
-        return self.confidence is not None and self.confidence < 0.5
 
 
 def ask_confidence(run: Run, speaker: Speaker, step: str, tried: str) -> Opinion:

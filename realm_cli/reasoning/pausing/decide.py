@@ -35,13 +35,16 @@ def decide(signals: Signals, fit: Fitted, threshold: float | None = None) -> Dec
     line = _threshold_of(fit.policy["pause"]) if threshold is None else threshold
     if uncertainty < line:
         return Decision(uncertainty, None, "the evidence seems to be enough", line)
-    is_unsure = signals.get("confidence", 1) < 0.5
     reason = (
         "the model doubts that it has all it needs"
-        if is_unsure
+        if is_unsure(signals.get("confidence"))
         else "the step names things that the passages say too little about"
     )
     return Decision(uncertainty, likeliest_pause(signals, fit), reason, line)
+
+
+def is_unsure(confidence: float | None) -> bool:
+    return confidence is not None and confidence < 0.5
 
 
 def by_lot(rate: float, seed: str, fit: Fitted) -> Policy:

@@ -3,16 +3,14 @@
 from collections.abc import Generator
 
 from realm_cli.config import signals_in
-from realm_cli.reasoning import prompts
 from realm_cli.reasoning.events import Event
-from realm_cli.reasoning.pausing.confidence import REQUEST_TOKENS, Opinion, ask_confidence
-from realm_cli.reasoning.pausing.decide import Decision, Pause, Signals, by_lot, decide
+from realm_cli.reasoning.pausing.confidence import Opinion, ask_confidence
+from realm_cli.reasoning.pausing.decide import Decision, Pause, Signals, by_lot, decide, is_unsure
 from realm_cli.reasoning.pausing.entropy import entropy_of
-from realm_cli.reasoning.protocol import Reply, Request, read_reply
+from realm_cli.reasoning.protocol import Reply, Request
 from realm_cli.reasoning.requests.serving import Desk
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.speaker import Claim, Speaker
-from realm_cli.reasoning.writing import probe
 from realm_cli.text.wording import names_in, terms
 
 
@@ -67,7 +65,7 @@ class Pauser:
                 yield meter.record(asked, paused=True, query=query, decision="the model asked for it")
             self._speaker.hear((yield from self._desk.serve(reply.requests, thought, Pause())))
             return True
-        if self._is_current or not self._speaker.follows_rules or not (reply.text or reply.is_not_found):
+        if self._is_current or not (reply.text or reply.is_not_found):
             return False
         draft = Claim(reply.text or "Not found.", is_last=True, is_draft=True)
         return self._is_worth_weighing(draft) and (yield from self._pause_if_unsure(draft))
@@ -75,12 +73,17 @@ class Pauser:
     @property
     def _is_current(self) -> bool:
         """A result that has come since may settle a doubt, but gives no cause for a new one."""
+        if not self._speaker.follows_rules:  # its word comes with each step
+            return True
         has_more = len(self._run.evidence.exhibits) > self._exhibits_then
-        return self._asked_at == self._desk.pauses and not (has_more and self._opinion.is_unsure)
+        return self._asked_at == self._desk.pauses and not (has_more and is_unsure(self._opinion.confidence))
 
     def _is_worth_weighing(self, step: Claim) -> bool:
         """It has to say something: a thought often begins by saying the question again."""
         if not self._desk.may_search and not (step.is_last and self._run.profile.least_confidence):
+            return False
+        is_computed = any(exhibit.kind == "result" for exhibit in self._run.evidence.exhibits)
+        if is_computed and self._run.profile.confirms_queries:  # it takes no result for a passage
             return False
         names = terms(" ".join(names_in(step.text)))
         return step.is_last or bool(step.about) or not names <= terms(self._run.text)
@@ -95,8 +98,9 @@ class Pauser:
 
     def _confidence(self, step: Claim, others: Signals) -> float | None:
         """It is asked for once on the same evidence, and again before an earlier word could cause a pause."""
-        if not self._speaker.follows_rules:  # all that it can say is "unknown"
-            return None if step.answer else 0.0
+        if not self._speaker.follows_rules:
+            self._opinion = Opinion(step.confidence)
+            return step.confidence
         last = self.confidence
         would_pause = last is not None and self._decide({"confidence": last} | others).pause
         if not self._is_current or (would_pause and self._content_at != self._desk.pauses):
@@ -118,27 +122,20 @@ class Pauser:
             return [], ", but it was answered again after a pause"
         if not self._desk.may_search:
             return [], ", but no pauses are left"
-        if pause.query == "question" or step.about:
-            wanted = [Request("SEARCH", self._run.text if pause.query == "question" else step.about)]
-        else:
-            wanted = [] if self._content_at == self._desk.pauses else self._ask_what_is_missing()
+        wanted = [Request("SEARCH", self._run.text)] if pause.query == "question" else self._what_is_missing()
         if requests := [request for request in wanted if self._desk.is_new(request)]:
             return requests, ""
         self._content_at = self._desk.pauses
-        return (
-            [],
-            ", but that search was already made" if wanted else ", but the model has nothing to ask for",
-        )
+        if wanted:
+            return [], ", but that search was already made"
+        return [], ", but the model has nothing to ask for"
 
-    def _ask_what_is_missing(self) -> list[Request]:
+    def _what_is_missing(self) -> list[Request]:
+        if self._speaker.follows_rules and self._content_at == self._desk.pauses:
+            return []
         if self._is_current and self._opinion.wanted:
             return self._opinion.wanted
-        lead = self._speaker.aside(prompts.WHAT_IS_MISSING + self._desk.tried)
-        model = self._run.model
-        if self._run.profile.has_examples and model.chat.continues:  # asked on the side, it forgets the form
-            written = probe(model, [*lead, "SEARCH:"], REQUEST_TOKENS // 4, lambda text: "\n" in text)
-            return read_reply(f"SEARCH:{written}").requests
-        return read_reply(probe(model, lead, REQUEST_TOKENS)).requests
+        return self._speaker.ask_what_is_missing(self._desk.tried)
 
 
 def _searches(requests: list[Request]) -> str | None:

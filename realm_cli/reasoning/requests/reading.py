@@ -5,16 +5,15 @@ from collections.abc import Generator
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.checking.entailment import covering
 from realm_cli.reasoning.events import Event, Notice
-from realm_cli.reasoning.evidence import block
 from realm_cli.reasoning.exhibit import Exhibit
 from realm_cli.reasoning.requests.refusal import RequestError
-from realm_cli.reasoning.requests.searching import unseen_exhibits
 from realm_cli.reasoning.requests.tables import Tables
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.speaker import Speaker
 from realm_cli.reasoning.writing import probe
 from realm_cli.retrieval.compression import Excerpt, Span
 from realm_cli.retrieval.result import Result
+from realm_cli.retrieval.scope import Scope
 from realm_cli.text.sentences import sentence_spans
 from realm_cli.text.wording import terms
 from realm_cli.text.words import share_held
@@ -42,7 +41,7 @@ def read_around(run: Run, tables: Tables, pointed_at: list[Exhibit], budget: int
             whole = tables_of(index.passages_of(stored.file_id), {stored.id})
             shown += tables.show(whole, run.text, [result], budget)
     wanted = list(filter(run.evidence.is_unseen, around))
-    return shown + _in_order(unseen_exhibits(run, run.evidence.fit(run.text, wanted[:1], wanted[1:], budget)))
+    return shown + _in_order(run.evidence.unseen(run.evidence.fit(run.text, wanted[:1], wanted[1:], budget)))
 
 
 def read_whole(
@@ -53,7 +52,7 @@ def read_whole(
     most = min(room * 2 // 3, _FIRST_LOOKS_A_PART * run.budget.first_look)
     parts = _parts(run, excerpts, most)
     if len(parts) == 1:
-        return _in_order(unseen_exhibits(run, excerpts))
+        return _in_order(run.evidence.unseen(excerpts))
     note_tokens = min(max(most // (2 * len(parts)), _NOTE_TOKENS[0]), _NOTE_TOKENS[1])
     picked: dict[Result, set[Span]] = {}
     for number, part in enumerate(parts, 1):
@@ -63,12 +62,10 @@ def read_whole(
         yield run.meter.record(f"Part {number} of {len(parts)}: {note.strip()}", decision="all of it is read")
         for sentence in _copied(note, part):
             picked.setdefault(sentence.result, set()).update(sentence.spans)
-    exhibits = unseen_exhibits(
-        run, [Excerpt(result, tuple(sorted(spans))) for result, spans in picked.items()]
-    )
+    exhibits = run.evidence.unseen(Excerpt(each, tuple(sorted(spans))) for each, spans in picked.items())
     if not exhibits:
         raise RequestError("all of it was read, and nothing more in it bears on the question")
-    while run.model.count(block(list(enumerate(exhibits)))) > most:
+    while run.evidence.size(exhibits) > most:
         yield Notice(
             "Not all that the model picked out of the document fits its context, so some is left out."
         )
@@ -77,20 +74,21 @@ def read_whole(
 
 
 def _whole_text(run: Run, pointed_at: list[Exhibit], name: str) -> list[Excerpt]:
-    evidence, index = run.evidence, run.searcher.index
     files = {source.result.stored.file_id for exhibit in pointed_at for source in exhibit.sources[:1]}
-    choice = None if files else run.searcher.interpret(name, evidence.scope).choice or evidence.reading.choice
-    if not files and not choice:
-        raise RequestError("give the number of a passage of that document, as in WHOLE: [2]")
 
-    def find(scope: object) -> list[Result]:
-        allowed = run.searcher.lookup("", evidence.scope).passages_in(choice.files if choice else files)
-        allowed &= choice.passages if choice else allowed
-        return [
-            Result(each) for each in sorted(index.passages(allowed), key=lambda s: (s.file_id, s.ordinal))
-        ]
+    def find(scope: Scope) -> list[Result]:
+        """The name is read anew each time, since a file that has changed has other passages."""
+        lookup = run.searcher.lookup("", scope)
+        if files:
+            ids = lookup.passages_in(files)
+        elif choice := run.searcher.interpret(name, scope).choice or run.evidence.reading.choice:
+            ids = lookup.passages_in(choice.files) & choice.passages
+        else:
+            raise RequestError("give the number of a passage of that document, as in WHOLE: [2]")
+        passages = run.searcher.index.passages(ids)
+        return [Result(each) for each in sorted(passages, key=lambda each: (each.file_id, each.ordinal))]
 
-    results = evidence.fresh(find)
+    results = run.evidence.fresh(find)
     if (size := sum(len(result.text) for result in results)) > LONGEST_FILE:
         raise RequestError(f"it has {size:,} characters, and at most {LONGEST_FILE:,} can be read whole")
     return [excerpt for excerpt in map(Excerpt.whole, results) if excerpt.spans]

@@ -1,7 +1,5 @@
 """What a search puts in view: the first look, and at a pause the best of what is not there yet."""
 
-from collections.abc import Sequence
-
 from realm_cli.reasoning.checking.citations import cite
 from realm_cli.reasoning.events import Preview
 from realm_cli.reasoning.exhibit import Exhibit
@@ -55,17 +53,7 @@ def search_further(run: Run, tables: Tables, query: str, thought: str, budget: i
     wanted = [result for result in new if result.hop or logits[result] >= least]
     if found and not shown and found[0] not in new:  # what is missing may stand just after what is in view
         wanted[1:1] = list(filter(evidence.is_unseen, run.searcher.surroundings(found[0])))[:1]
-    return shown + unseen_exhibits(run, evidence.fit(query, wanted[:1], wanted[1:], budget))
-
-
-def unseen_exhibits(run: Run, excerpts: Sequence[Excerpt]) -> list[Exhibit]:
-    """A passage that was shown in part is shown again only if more of it is."""
-    seen = {(e.result.stored.vector_id, span) for e in run.evidence.excerpts for span in e.spans}
-    return [
-        Exhibit.of(excerpt)
-        for excerpt in excerpts
-        if any((excerpt.result.stored.vector_id, span) not in seen for span in excerpt.spans)
-    ]
+    return shown + evidence.unseen(evidence.fit(query, wanted[:1], wanted[1:], budget))
 
 
 def preview(run: Run, best: Result) -> Preview:

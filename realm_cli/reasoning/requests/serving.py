@@ -58,6 +58,7 @@ class Desk:
         is_search = self.may_search and any(request.kind in ("SEARCH", "READ") for request in requests)
         budget = run.budget.pause * (2 if pause.wide else 1) // min(len(requests), 2)
         thought = thought if pause.query == "reasoning" or run.settings.reasoning_search else ""
+        is_stuck = not any(map(self.is_new, requests))
         shown, remarks = "", []
         for request in requests:
             try:
@@ -72,7 +73,8 @@ class Desk:
             self._made.append(request)
         self.pauses += is_search
         self._other_turns += not is_search
-        self.is_open = self._other_turns < _MOST_COMPUTING_TURNS and run.room() > run.model.count(shown)
+        has_turns = self._other_turns < _MOST_COMPUTING_TURNS and not (is_stuck and not shown)
+        self.is_open = has_turns and run.room() > run.model.count(shown)
         if self._speaker.follows_rules and not self.may_search and (is_search or not self.is_open):
             remarks.append(prompts.NO_MORE_SEARCHES if self.is_open else prompts.NO_MORE_REQUESTS)
         return "\n".join([prompts.MORE_EVIDENCE, shown.strip(), *remarks] if shown else remarks)

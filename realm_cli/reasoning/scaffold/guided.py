@@ -8,7 +8,7 @@ from realm_cli.reasoning import prompts
 from realm_cli.reasoning.boundaries import is_looping
 from realm_cli.reasoning.effort import Budget
 from realm_cli.reasoning.events import Event, Wrote
-from realm_cli.reasoning.protocol import Reply, read_reply
+from realm_cli.reasoning.protocol import Reply, Request, read_reply
 from realm_cli.reasoning.scaffold.examples import ANSWER, ARROW, CONCLUSION, UNKNOWN, worked_examples
 from realm_cli.reasoning.speaker import Claim, repeats
 from realm_cli.reasoning.writing import steady, write
@@ -56,7 +56,8 @@ class GuidedSteps:
         model.append("\n")
         said = written.text.strip()
         answer = "" if _is_unknown(said) else said
-        self._claims.append(Claim(f"{asked}{ARROW} {said}", self._self_contained(asked), answer, bool(again)))
+        about, confidence = self._self_contained(asked), None if answer else 0.0
+        self._claims.append(Claim(f"{asked}{ARROW} {said}", about, answer, confidence, settled=bool(again)))
         return self._claims[-1]
 
     def write_reply(self) -> Generator[Event, None, Reply]:
@@ -80,6 +81,9 @@ class GuidedSteps:
             prompts.defuse(request),
             chat.reply(),
         ]
+
+    def ask_what_is_missing(self, tried: str) -> list[Request]:
+        return [Request("SEARCH", self._claims[-1].about)]
 
     def hear(self, text: str) -> None:
         """Evidence goes in before the last step, which is then answered again. It can use nothing else."""
