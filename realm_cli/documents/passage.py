@@ -32,6 +32,7 @@ class TableRow:
     cells: tuple[str, ...]  # one a column, blank ones too
     head: TableHead | None = None  # none if it goes on from the row before
     indent: int = 0  # of its label, by which a sheet shows what is part of what
+    merged: tuple[int, ...] = ()  # the columns whose cell is one with that of the row above
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from realm_cli.documents.passage import TableHead, TableRow
 @dataclass
 class Row:
     number: int
-    cells: list[Block]  # one a column; a merged cell is the same object in each column that it spans
+    cells: list[Block]  # one a column; a merged cell is the same object wherever it reaches
     line: int | None = None
     notes: list[str] = field(default_factory=list)  # what people have pinned to its cells
 
@@ -61,9 +61,13 @@ def render_row(row: Row, names: Sequence[str] = ()) -> Block:
     return block
 
 
-def data_row(row: Row, names: Sequence[str], head: TableHead | None = None) -> Block:
+def data_row(
+    row: Row, names: Sequence[str], head: TableHead | None = None, above: Row | None = None
+) -> Block:
     """Its text, with the cells kept beside it. `head` goes with the first row of a table."""
     block = render_row(row, names)
     indent = next((cell.indent for cell in row.cells if cell.text), 0)
-    block.rows = [TableRow(0, tuple(cell.exact or cell.text for cell in row.cells), head, indent)]
+    pairs = zip(row.cells, above.cells if above and not head else (), strict=False)
+    merged = tuple(column for column, (cell, upper) in enumerate(pairs) if cell.text and cell is upper)
+    block.rows = [TableRow(0, tuple(cell.exact or cell.text for cell in row.cells), head, indent, merged)]
     return block

@@ -62,7 +62,7 @@ def _add_tables(outline: Outline, rows: Sequence[Row]) -> None:
                 is_apart = False
                 block = data_row(replace(row, cells=row.cells[:1] * len(names)), (), head)
             else:
-                block = render_row(row) if is_apart else data_row(row, names, head)
+                block = render_row(row) if is_apart else data_row(row, names, head, rows[index - 1])
             head = head if is_apart else None
             outline.add(replace(block, alone=True))
 

@@ -18,6 +18,7 @@ class Table:
     rows: list[list[str]] = field(default_factory=list)  # each as long as `columns`
     places: list[Place] = field(default_factory=list)  # one a row
     indents: list[int] = field(default_factory=list)  # likewise
+    merged: list[tuple[int, ...]] = field(default_factory=list)  # likewise; see TableRow
 
 
 def tables_in(passages: Iterable[Passage]) -> list[Table]:
@@ -34,14 +35,22 @@ def tables_in(passages: Iterable[Passage]) -> list[Table]:
             table.rows.append(_by_name(table, head, row) if head.is_gathered else list(row.cells))
             table.places.append(passage.place_at(row.offset))
             table.indents.append(row.indent)
+            table.merged.append(row.merged)
     for table in tables.values():
-        width = max(map(len, (table.columns, *table.rows)))
-        for cells in (table.columns, *table.rows):
-            cells += [""] * (width - len(cells))
-        used = [at for at in range(width) if table.columns[at] or any(row[at] for row in table.rows)]
-        for cells in (table.columns, *table.rows) if len(used) < width else ():
-            cells[:] = [cells[at] for at in used]
+        _square_off(table)
     return list(tables.values())
+
+
+def _square_off(table: Table) -> None:
+    """Gives every row the same columns, and leaves out the empty ones."""
+    width = max(map(len, (table.columns, *table.rows)))
+    for cells in (table.columns, *table.rows):
+        cells += [""] * (width - len(cells))
+    used = [at for at in range(width) if table.columns[at] or any(row[at] for row in table.rows)]
+    if len(used) < width:
+        for cells in (table.columns, *table.rows):
+            cells[:] = [cells[at] for at in used]
+        table.merged = [tuple(used.index(at) for at in merged if at in used) for merged in table.merged]
 
 
 def _by_name(table: Table, head: TableHead, row: TableRow) -> list[str]:
@@ -71,11 +80,12 @@ def render_table(rows: Sequence[Row], header_rows: int | None = None) -> Iterato
     # A guessed header may be data, and the name of an empty column would be lost.
     if is_guess or any(name and column not in used for column, name in enumerate(names)):
         yield from map(render_row, header)
-    for index, row in enumerate(row for row in body if row.filled):
+    above = None
+    for row in (row for row in body if row.filled):
         is_banner = len(row.filled) == 1 and row.cells[:1] == row.cells[1:2]
-        yield data_row(
-            row, () if is_banner else names, None if index else TableHead(" ".join(titles), tuple(names))
-        )
+        head = None if above else TableHead(" ".join(titles), tuple(names))
+        yield data_row(row, () if is_banner else names, head, above)
+        above = row
 
 
 def _count_header_rows(rows: Sequence[Row]) -> int:

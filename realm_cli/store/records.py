@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import astuple
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from realm_cli.documents.passage import Link, Passage, Place, TableHead, TableRow
 from realm_cli.store.cards import describe_file
@@ -136,11 +136,13 @@ def decode_passage(heading: str, text: str, details: str) -> Passage:
         verbatim,
         tuple(Link(*link) for link in links),
         tuple(anchors),
-        tuple(
-            TableRow(at, tuple(cells), head and TableHead(head[0], tuple(head[1]), *head[2:]), *indent)
-            for at, cells, head, *indent in rows
-        ),
+        tuple(_decode_row(*row) for row in rows),
     )
+
+
+def _decode_row(offset: int, cells: list[str], head: Any, indent: int = 0, *merged: int) -> TableRow:
+    head = head and TableHead(head[0], tuple(head[1]), *head[2:])
+    return TableRow(offset, tuple(cells), head, indent, merged)
 
 
 def _vector_id(connection: sqlite3.Connection, passage: Passage) -> int | None:
@@ -153,7 +155,10 @@ def _vector_id(connection: sqlite3.Connection, passage: Passage) -> int | None:
 def _encode_details(passage: Passage) -> str:
     places = [(offset, place.line, place.page, place.locator) for offset, place in passage.places]
     links = [(link.offset, link.text, link.target) for link in passage.links]
-    rows = [(row.offset, row.cells, row.head and astuple(row.head), row.indent) for row in passage.rows]
+    rows = [
+        (row.offset, row.cells, row.head and astuple(row.head), row.indent, *row.merged)
+        for row in passage.rows
+    ]
     details = [places, passage.verbatim, links, passage.anchors, *rows]
     return storable(json.dumps(details, ensure_ascii=False, separators=(",", ":")))
 

@@ -37,6 +37,8 @@ class Column:
     mark: str = "."  # the decimal mark, or IN_SECONDS
     doubts: tuple[Doubt, ...] = ()
     note: str = ""  # how it is read, where whoever writes a query could not guess
+    merges: tuple[Sequence[int], ...] = ()  # the rows of each figure that is merged over several
+    is_totalled_once: bool = False  # a stated total shows that such a figure counts once
 
     @cached_property
     def folded(self) -> dict[str, str]:
@@ -49,6 +51,11 @@ class Column:
             read = {cell: read_figure(str(self.values[cell]), self.mark) for cell in self.folded}
             return {cell: figure.value for cell, figure in read.items() if figure}
         return {cell: value for cell, value in self.values.items() if isinstance(value, int | float)}
+
+    @cached_property
+    def first_rows(self) -> dict[int, int]:
+        """For each later row of a merged figure."""
+        return {row: rows[0] for rows in self.merges for row in rows[1:]}
 
     def holding(self, wanted: Set[str]) -> dict[str, frozenset[str]]:
         """The cells that have any of these stems, and which each has."""

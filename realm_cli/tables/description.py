@@ -62,6 +62,8 @@ def _lines(columns: Sequence[Column], rows: Sequence[int], longest: int | None =
 
 def _value(column: Column, row: int) -> Value:
     """As it was typed, if it can be read in two ways: an answer that copies it then claims neither."""
+    if row in column.first_rows:
+        return f"(merged with row {column.first_rows[row] + 1}: {column.cells[row]})"
     return column.cells[row] if column.doubts else column.values[column.cells[row]]
 
 

@@ -1,6 +1,6 @@
 """A table's rows, before it is known which of them are data; and what is found out about them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import fsum, isclose
 
@@ -9,9 +9,11 @@ from realm_cli.tables.columns import Column
 _ROUNDING = 0.02  # the most that it may account for
 _COARSE_ROUNDING = 0.0001  # as of millions of people, counted in hundreds
 
+Repeats = Mapping[int, Mapping[int, int]]  # by column: each later row of a merged cell, and the cell's first
+
 
 class Grid:
-    def __init__(self, columns: Sequence[Column], indents: Sequence[int] = ()) -> None:
+    def __init__(self, columns: Sequence[Column], indents: Sequence[int], repeats: Repeats) -> None:
         self.columns = columns
         self.size = len(columns[0].cells)
         self.indents = indents or [0] * self.size
@@ -21,6 +23,9 @@ class Grid:
             for at, column in enumerate(columns)
             if column.kind in ("number", "figures")
         }
+        for at in repeats.keys() & self.numbers.keys():
+            for row in repeats[at]:
+                self.numbers[at][row] = None  # a total counts a merged cell once
 
     def filled(self, row: int) -> list[str]:
         return [column.cells[row] for column in self.columns if column.cells[row]]

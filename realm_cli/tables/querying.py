@@ -10,6 +10,7 @@ from realm_cli.tables.date_functions import HOW_TO_SHIFT
 from realm_cli.tables.doubts import Doubt, Reading, Use, Value
 from realm_cli.tables.engine import Engine, Rows
 from realm_cli.tables.lowering import lower
+from realm_cli.tables.merges import settle_merges
 from realm_cli.tables.misses import Sought, texts_sought
 from realm_cli.tables.names import ROW_ID
 from realm_cli.tables.parsing import QueryError, spell
@@ -51,11 +52,14 @@ class Database:
         """Raises QueryError. A result may have no rows."""
         amended = amend(text, self._tables)
         tree, read = amended.tree, tables_read(amended.tree, self._tables)
+        merged, engine = settle_merges(tree, self._tables), self._engine
+        for (table, column), reading in merged.once:
+            engine = engine.reread(table.name, column.name, reading)
         tied, key_count = with_ties(tree, MOST_ROWS + 1) or (tree, 0)
         sought = list(texts_sought(tree, self._tables))
         traced = list(tracers(tied, self._tables))
         queries = [lower(tied), *(lower(each.probe) for each in sought), *(lower(t) for t, _ in traced)]
-        result, *others = self._engine.run(queries, MOST_ROWS + 1)
+        result, *others = engine.run(queries, MOST_ROWS + 1)
         probes, traces = others[: len(sought)], others[len(sought) :]
         if result.error:
             raise QueryError(self._explained(result.error))
@@ -73,6 +77,7 @@ class Database:
         sources = [table.sources[row] for table, row in dict.fromkeys(behind or [(t, 0) for t in read])]
         columns = shown_columns(tree, result.columns[: len(result.columns) - key_count], self._tables)
         shown = {at: each for at, each in enumerate(columns) if each.heading != ROW_ID or len(columns) == 1}
+        doubts = [(t, doubt) for t in read for doubt in t.doubts if _could_bear(doubt, t, amended)]
         return Computed(
             spell(tree),
             [each.heading for each in shown.values()],
@@ -82,24 +87,11 @@ class Database:
             sources[:MOST_SOURCES],
             [
                 doubt.cause
-                for table in read
-                for doubt in table.doubts
-                if _could_bear(doubt, table, amended)
-                and self._bears(doubt, table, queries[0], key_count, rows)
+                for table, doubt in (*doubts, *merged.doubts)
+                if _bears(engine, doubt, table, queries[0], key_count, rows)
             ],
             [each.absence for each in missed] + [column.note for column in amended.uses if column.note],
         )
-
-    def _bears(
-        self, doubt: Doubt, table: DataTable, query: str, key_count: int, rows: list[list[Value]]
-    ) -> bool:
-        def changes(reading: Reading) -> bool:
-            (other,) = self._engine.reread(table.name, doubt.column, reading).run([query], MOST_ROWS + 1)
-            return bool(other.error) or _without_keys(other.rows, key_count) != rows
-
-        changed = (readings for readings in doubt.readings if any(map(changes, readings)))
-        needed = min(len(doubt.readings), 2)
-        return len(list(islice(changed, needed))) == needed
 
     def _tell_once(self, missed: list[Sought], rows: list[list[Value]]) -> None:
         """A text that no row has is more often a slip than a true "none". Asked again, it is the latter."""
@@ -120,6 +112,18 @@ class Database:
         if error.startswith("no such function"):
             return f"{error}. Use SQLite's functions, and {HOW_TO_SHIFT}"
         return error
+
+
+def _bears(
+    engine: Engine, doubt: Doubt, table: DataTable, query: str, key_count: int, rows: list[list[Value]]
+) -> bool:
+    def changes(reading: Reading) -> bool:
+        (other,) = engine.reread(table.name, doubt.column, reading).run([query], MOST_ROWS + 1)
+        return bool(other.error) or _without_keys(other.rows, key_count) != rows
+
+    changed = (readings for readings in doubt.readings if any(map(changes, readings)))
+    needed = min(len(doubt.readings), 2)
+    return len(list(islice(changed, needed))) == needed
 
 
 def _could_bear(doubt: Doubt, table: DataTable, amended: Amended) -> bool:

@@ -63,10 +63,14 @@ def tables_of(passages: Sequence[StoredPassage], holding: Collection[int]) -> li
 
 def _joined(parts: Sequence[tuple[Table, list[Source]]]) -> DataTable | None:
     titles = list(dict.fromkeys(table.title for table, _ in parts))
-    rows, indents, sources, sections = [], [], [], []
+    rows, indents, merges, sources, sections = [], [], [], [], []
     for table, places in parts:
-        for cells, indent, source in zip(table.rows, table.indents, places, strict=True):
-            if cells != table.columns:
+        for cells, indent, merged, source in zip(
+            table.rows, table.indents, table.merged, places, strict=True
+        ):
+            is_of_the_row_above = bool(merged) and len(merged) == sum(map(bool, cells))
+            if cells != table.columns and not is_of_the_row_above:
+                merges.append(merged)
                 rows.append(cells)
                 indents.append(indent)
                 sources.append(source)
@@ -74,7 +78,8 @@ def _joined(parts: Sequence[tuple[Table, list[Source]]]) -> DataTable | None:
     if not rows:
         return None
     path = PurePosixPath(sources[0].stored.relative)
-    data = read_data(parts[0][0].columns, rows, indents, "." if path.suffix.lower() in _WORKBOOKS else "")
+    mark = "." if path.suffix.lower() in _WORKBOOKS else ""
+    data = read_data(parts[0][0].columns, rows, indents, mark, merges)
     columns = data.columns
     if len(titles) > 1 and columns:
         name = identifier(_SECTION, {ROW_ID, *(column.name for column in columns)}, "col")

@@ -49,6 +49,10 @@ _QUANTITY = re.compile(
     r"\b(?:amount|price|cost|fee|total|sum|balance|value|rate|score|weight|hour|qty|quantity|average|per|cross"
     r"|betrag|preis|prix|precio)s?\b|[%$£€]"
 )
+_RATE = re.compile(
+    r"\b(?:price|rate|per|each|unit|hourly|daily|percent(?:age)?|\w*preis|prix|precio)s?\b|[%/]"
+)
+_PERIOD_WORDS = frozenset("year quarter month week day period jahr année año".split())
 
 _SCALE = r"(?:thousand|million|billion)s?"
 _UNIT_NOTE = re.compile(
@@ -126,3 +130,14 @@ def names_a_quantity(heading: str) -> bool:
     """As "Cost per item" does, and "Cost code" does not."""
     said = heading.lower().replace("_", " ")
     return _QUANTITY.search(said) is not None and not said.endswith(("code", " id", "no", "no."))
+
+
+def names_a_rate(heading: str) -> bool:
+    """A figure that may hold for each of several things, where an amount would be shared by them."""
+    return _RATE.search(heading.lower().replace("_", " ")) is not None and not names_a_total(heading)
+
+
+def names_labels(heading: str) -> bool:
+    """Numbers that name something: a year, an invoice's number."""
+    is_period = not _PERIOD_WORDS.isdisjoint(_WORD.findall(heading.lower())[-1:])
+    return (is_period or names_codes(heading) or may_name_codes(heading)) and not names_a_quantity(heading)
