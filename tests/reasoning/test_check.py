@@ -218,6 +218,15 @@ def test_a_sentence_is_withdrawn_whole_and_never_trimmed(office, files, kept, fa
     assert answer.withdrawn == [false] and "withdrawn" in answer.caveats[0]
 
 
+@pytest.mark.parametrize(("count", "status"), [(1, "answered"), (2, "not_found")])
+def test_an_uncited_count_must_be_the_result_and_not_the_number_of_a_row(office, count, status):
+    query = "SQL: SELECT COUNT(*) FROM expenses WHERE amount > 50"
+    answer = ask(
+        office, "expenses.csv", "How many phone items cost over 50?", query, f"{count} phone items do."
+    )
+    assert answer.status == status
+
+
 def test_a_count_does_not_stay_above_a_list_that_was_cut(office):
     reply = "There are five offices [1]:\n- Oslo\n- Bern\n- Graz\n- Lyon\n- Kyiv"
     answer = ask(office, "offices.md", "Where are our offices?", reply)

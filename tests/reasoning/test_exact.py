@@ -46,3 +46,8 @@ def test_a_computed_result_may_be_rounded_to_its_own_last_digit(figure, result, 
 @pytest.mark.parametrize(("part", "lacks"), [("Section 6.1", None), ("Annex Two", "“Annex Two”")])
 def test_the_word_before_a_clause_number_is_no_name(part, lacks):
     assert lacking_name(f"It is set out in {part}.", "6.1 Records are kept for a year.") == lacks
+
+
+@pytest.mark.parametrize(("name", "is_lacking"), [("allow_redirects", False), ("follow_redirects", True)])
+def test_a_name_in_code_is_not_backed_by_its_words_in_prose(name, is_lacking):
+    assert bool(lacking(f"Set {name} to False.", r"To follow redirects, see allow\_redirects.")) is is_lacking

@@ -43,12 +43,18 @@ def test_a_true_sentence_that_it_does_not_take_for_the_answer_is_not_found(folde
 
 def test_a_pause_takes_the_statement_back(folder):
     def statement(prompt):
-        return DESK if sees_the_desk(prompt) else "The leader sits in Paris."
+        return DESK if sees_the_desk(prompt) else "The leader sits upstairs."
 
     model = stating(statement, "Brindle", confidence=sees_the_desk)
     answer = run_with(folder, model, TWO_HOPS)[-1]
     assert ([step.query for step in answer.steps], answer.answer) == ([SEARCH, None], "Brindle")
-    assert "Paris" in model.prompts("Question:")[0] and "Paris" not in model.prompts("reply")[-1]
+    assert "upstairs" in model.prompts("Question:")[0] and "upstairs" not in model.prompts("reply")[-1]
+
+
+def test_a_made_up_name_is_searched_for_by_the_words_around_it(folder):
+    model = stating([f"{BUOY} The desk of Nadia Okoro is in Paris.", DESK], confidence=sees_the_desk)
+    answer = run_with(folder, model, TWO_HOPS)[-1]
+    assert answer.steps[0].query == "The desk of Nadia Okoro is in …." and "Brindle" in answer.answer
 
 
 def test_what_is_doubted_is_withdrawn_at_once(folder):

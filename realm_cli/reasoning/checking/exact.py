@@ -60,7 +60,11 @@ def has_words(text: str, quotation: str) -> bool:
 def _lacking_words(claim: str, known: str) -> str | None:
     spelled = [term[0] for term in identifiers(claim) if not re.search(r"\d", term[0])]
     literal = _QUOTED.findall(claim) + spelled + _FLAG.findall(claim)
-    return next((f"“{words.strip()}”" for words in literal if not has_words(known, words)), None)
+    lacked = [words for words in literal if not has_words(known, words)]
+    # "Follow redirects" does not make follow_redirects a name. Markdown may escape the underscore.
+    plain = known.replace("\\", "").lower()
+    lacked += [name for name in re.findall(r"[a-z]+(?:_[a-z]+)+", claim) if name not in plain]
+    return f"“{lacked[0].strip()}”" if lacked else None
 
 
 def _is_rounded(figure: Figure, result: Figure) -> bool:

@@ -37,8 +37,11 @@ class Grounds:
         """A model often gives the wrong number, so the passages most like the claim are tried as well."""
         claim = without_yes_or_no(statement.claim)
         # Only passages are read for their meaning, so a table would pass what the cited passage denies.
-        kinds = ("passage", "result") if figures_claimed(claim) else ("passage",)
-        others = [each for each in self.exhibits if each.kind in kinds or not cited]
+        kinds: tuple[str, ...] = ("passage", "result") if figures_claimed(claim) else ("passage",)
+        if not cited:  # beside a result, its table would pass any count that is the number of a row
+            has_result = any(each.kind == "result" for each in self.exhibits)
+            kinds = ("passage", "files", "result" if has_result else "table")
+        others = [each for each in self.exhibits if each.kind in kinds]
         nearest = sorted(others, key=lambda each: _likeness(claim, each), reverse=True)[:_OTHERS_TRIED]
         tried = [tuple(cited), *((each,) for each in nearest), tuple(dict.fromkeys([*cited, *nearest]))]
         doubts = []

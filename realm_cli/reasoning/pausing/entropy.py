@@ -26,13 +26,17 @@ def entropy_of(step: Claim, question: str, evidence: Evidence) -> float:
 
     It is 1 if the step gives a name that is not in view, since the model has then made that up.
     """
-    in_view = "\n".join([RULES, question, *(exhibit.text for exhibit in evidence.exhibits)])
-    # A capital marks a name only where it does not begin the sentence.
-    if lacking_name(f"so {step.answer}" if step.about else step.text, in_view):
+    if made_up_name(step, question, evidence):
         return 1.0
     entities = _entities_in(step.about or step.text, evidence.lookup)
     found = filter(None, map(evidence.prefetcher.whereabouts, entities))
     return mean([_gain_of_search(scores, evidence) for scores in found] or [0.0])
+
+
+def made_up_name(step: Claim, question: str, evidence: Evidence) -> str:
+    in_view = "\n".join([RULES, question, *(exhibit.text for exhibit in evidence.exhibits)])
+    # A capital marks a name only where it does not begin the sentence.
+    return (lacking_name(f"so {step.answer}" if step.about else step.text, in_view) or "").strip("“”")
 
 
 def _entities_in(text: str, lookup: Lookup) -> list[str]:

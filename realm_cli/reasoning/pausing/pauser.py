@@ -6,11 +6,12 @@ from realm_cli.config import signals_in
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.pausing.confidence import Opinion, ask_confidence
 from realm_cli.reasoning.pausing.decide import Decision, Pause, Signals, by_lot, decide, is_unsure
-from realm_cli.reasoning.pausing.entropy import entropy_of
+from realm_cli.reasoning.pausing.entropy import entropy_of, made_up_name
 from realm_cli.reasoning.protocol import Reply, Request
 from realm_cli.reasoning.requests.serving import Desk
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.speaker import Claim, Speaker
+from realm_cli.text.sentences import sentence_at
 from realm_cli.text.wording import names_in, terms
 
 
@@ -122,7 +123,9 @@ class Pauser:
             return [], ", but it was answered again after a pause"
         if not self._desk.may_search:
             return [], ", but no pauses are left"
-        wanted = [Request("SEARCH", self._run.text)] if pause.query == "question" else self._what_is_missing()
+        wanted = (
+            [Request("SEARCH", self._run.text)] if pause.query == "question" else self._what_is_missing(step)
+        )
         if requests := [request for request in wanted if self._desk.is_new(request)]:
             return requests, ""
         self._content_at = self._desk.pauses
@@ -130,7 +133,12 @@ class Pauser:
             return [], ", but that search was already made"
         return [], ", but the model has nothing to ask for"
 
-    def _what_is_missing(self) -> list[Request]:
+    def _what_is_missing(self, step: Claim) -> list[Request]:
+        run = self._run
+        # Such a model believes what it made up, and would ask for something else.
+        if run.profile.states_first and (name := made_up_name(step, run.text, run.evidence)):
+            start, end = sentence_at(step.text, max(step.text.find(name), 0))
+            return [Request("SEARCH", step.text[start:end].replace(name, "…"))]
         if self._speaker.follows_rules and self._content_at == self._desk.pauses:
             return []
         if self._is_current and self._opinion.wanted:
