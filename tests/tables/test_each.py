@@ -107,7 +107,7 @@ def test_saved_answers_outlive_a_longer_wait_but_no_new_version_or_prompt(realm,
     assert is_asked()
 
 
-@pytest.mark.parametrize(("end", "is_asked_again"), [("31 May 2999", True), ("31 May 2019", False)])
+@pytest.mark.parametrize(("end", "is_asked_again"), [("31 May 2089", True), ("31 May 2019", False)])
 def test_an_answer_about_a_day_still_to_come_is_kept_for_one_day(indexed, monkeypatch, end, is_asked_again):
     class Tomorrow(date):
         @classmethod
