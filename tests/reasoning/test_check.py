@@ -227,6 +227,13 @@ def test_an_uncited_count_must_be_the_result_and_not_the_number_of_a_row(office,
     assert answer.status == status
 
 
+@pytest.mark.parametrize(("claim", "status"), [("Unpaid", "answered"), ("Paid", "not_found")])
+def test_a_copied_sentence_passes_unjudged_only_in_whole_words(indexed, claim, status):
+    folder = indexed({"leave.md": "Unpaid leave lasts for four weeks, by agreement."})
+    model = ScriptedModel(reply=f"{claim} leave lasts for four weeks [1].", judgement=0)
+    assert run_with(folder, model, "How long does paid leave last?")[-1].status == status
+
+
 def test_a_count_does_not_stay_above_a_list_that_was_cut(office):
     reply = "There are five offices [1]:\n- Oslo\n- Bern\n- Graz\n- Lyon\n- Kyiv"
     answer = ask(office, "offices.md", "Where are our offices?", reply)

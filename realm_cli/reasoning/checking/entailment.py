@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from realm_cli.models.encoders.runtime import Checker
-from realm_cli.reasoning.checking.exact import has_words
 from realm_cli.reasoning.exhibit import Exhibit
 from realm_cli.retrieval.compression import Excerpt
 from realm_cli.text.wording import is_negative, terms
-from realm_cli.text.words import share_held
+from realm_cli.text.words import holds_exactly, share_held
 
 # From a premise and a claim to the chance that the claim follows.
 Judge = Callable[[str, str], float]
@@ -59,7 +58,7 @@ def covering(claim: str, sentences: Sequence[Excerpt]) -> list[Excerpt]:
 
 
 def _is_copied(claim: str, sentence: str) -> bool:
-    return has_words(sentence, claim) and is_negative(sentence) == is_negative(claim)
+    return holds_exactly(sentence, claim.rstrip(".")) and is_negative(sentence) == is_negative(claim)
 
 
 def _likeness(wanted: frozenset[str], sentence: Excerpt) -> int:
