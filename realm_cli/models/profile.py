@@ -30,9 +30,7 @@ class Profile:
 
     evidence_share: float = 1.0  # of the usual amount, for a model that more evidence only confuses
     has_scaffold: bool = False  # it can follow no rules, so it writes steps in a fixed form that realm steers
-    states_first: bool = (
-        False  # a thought or rules spoil its reading, so it states the facts and then sums up
-    )
+    states_first: bool = False  # a thought or rules spoil its reading: it states the facts, then sums up
     confirms_queries: bool = False  # it is led into a query over a table, which a second must bear out
     cannot_point: bool = False  # asked for the words that back a sentence, it only says that again
     least_confidence: float = 0.0  # it answers even after saying that it cannot, so below this it is refused

@@ -123,7 +123,7 @@ def _doubt_of_the_whole(run: Run, verdict: Verdict, confidence: float | None) ->
 
 def _has_lost_a_figure(run: Run, verdict: Verdict) -> bool:
     """With no direct answer, and no word from the model, "It is $2 a mile" would pass for the total."""
-    in_view = "\n".join([run.text, *(exhibit.text for exhibit in run.evidence.exhibits)])
+    in_view = run.evidence.known
     has_direct_answer = bool(split_answer(verdict.text)[1])
     return not has_direct_answer and any(lacking_figure(doubt.sentence, in_view) for doubt in verdict.doubts)
 

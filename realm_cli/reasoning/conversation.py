@@ -31,7 +31,7 @@ class Conversation:
         self._stream: Iterator[str] | None = None  # a chat endpoint's reply, while it is under way
 
     def begin(self, evidence: str) -> None:
-        request = prompts.request(f"{prompts.today()}\n\n{evidence}", self._question)
+        request = prompts.first_request(evidence, self._question)
         self._model.start(self._chat.request(self._rules, (), request, may_think=self._thought_left > 0))
         self._state, self._stream = "asked", None
 
@@ -80,11 +80,7 @@ class Conversation:
     def aside(self, request: str) -> list[Part]:
         if self._state == "asked":
             return [f"\n\n{request}", self._chat.reply()]
-        return [
-            *self._end_of_turn(),
-            prompts.request("", f"{self._question}\n\n{request}"),
-            self._chat.reply(),
-        ]
+        return [*self._end_of_turn(), prompts.restated(self._question, request), self._chat.reply()]
 
     def ask_what_is_missing(self, tried: str) -> list[Request]:
         lead = self.aside(prompts.WHAT_IS_MISSING + tried)

@@ -39,6 +39,11 @@ class Evidence:
     def passage_ids(self) -> set[int]:
         return {excerpt.result.stored.id for excerpt in self.excerpts}
 
+    @property
+    def known(self) -> str:
+        """The question and all that is in view: what a figure or a name may come from."""
+        return "\n".join([self._question, *(exhibit.text for exhibit in self.exhibits)])
+
     def search(
         self,
         query: str,

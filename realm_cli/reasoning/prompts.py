@@ -36,7 +36,6 @@ SCAFFOLD = (
     "Stop as soon as the question is answered. Then give the answer, and the reason on a line of its own."
 )
 
-
 # For a model that states the facts first.
 VOTE_BEFOREHAND = "Do the passages answer the question? Reply Yes or No."
 STATE = "Answer in one or two sentences, with the exact figures, names and conditions."
@@ -104,6 +103,15 @@ def today() -> str:
 
 def request(evidence: str, question: str) -> str:
     return defuse(f"{evidence}Question: {question}")
+
+
+def first_request(evidence: str, question: str) -> str:
+    return request(f"{today()}\n\n{evidence}", question)
+
+
+def restated(question: str, asked: str) -> str:
+    """Something asked on the side in a later turn, after the question."""
+    return request("", f"{question}\n\n{asked}")
 
 
 def mend(doubts: Sequence[str]) -> str:

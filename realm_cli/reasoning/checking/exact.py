@@ -14,9 +14,8 @@ _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 _FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]+")
 _ABBREVIATION = re.compile(r"[A-Z]{2,6}s?")  # a model makes its own
 _DECIMAL = re.compile(r"\d+\.\d+")  # it looks like a version, but is checked as a figure, and may be rounded
-_PART = re.compile(
-    r"\b(?:Section|Article|Clause|Paragraph|Page)s?(?= \d)"
-)  # a document gives only the number
+# A document gives only the number.
+_PART = re.compile(r"\b(?:Section|Article|Clause|Paragraph|Page)s?(?= \d)")
 _ROOT = 4  # letters: "Latvia" is backed by "Latvian"
 _SAME_WORDS = 0.9
 _SCALES = (1, 100, 1e3, 1e6, 1e-3, 1e-6)  # in which a result may be given: as a percentage, or in millions

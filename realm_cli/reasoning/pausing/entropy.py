@@ -21,20 +21,20 @@ _TEMPERATURE = 0.3  # of BM25 scores, which differ little between the passages t
 _NEGLIGIBLE = 0.001  # of the best passage's weight
 
 
-def entropy_of(step: Claim, question: str, evidence: Evidence) -> float:
+def entropy_of(step: Claim, evidence: Evidence) -> float:
     """From 0 to 1: the mean, over the step's entities, of what a search for one would gain.
 
     It is 1 if the step gives a name that is not in view, since the model has then made that up.
     """
-    if made_up_name(step, question, evidence):
+    if made_up_name(step, evidence):
         return 1.0
     entities = _entities_in(step.about or step.text, evidence.lookup)
     found = filter(None, map(evidence.prefetcher.whereabouts, entities))
     return mean([_gain_of_search(scores, evidence) for scores in found] or [0.0])
 
 
-def made_up_name(step: Claim, question: str, evidence: Evidence) -> str:
-    in_view = "\n".join([RULES, question, *(exhibit.text for exhibit in evidence.exhibits)])
+def made_up_name(step: Claim, evidence: Evidence) -> str:
+    in_view = f"{RULES}\n{evidence.known}"
     # A capital marks a name only where it does not begin the sentence.
     return (lacking_name(f"so {step.answer}" if step.about else step.text, in_view) or "").strip("“”")
 

@@ -92,7 +92,7 @@ class Pauser:
     def _signals(self, step: Claim) -> Signals:
         signals = Signals()
         if "entity_entropy" not in self._left_out:
-            signals["entity_entropy"] = entropy_of(step, self._run.text, self._run.evidence)
+            signals["entity_entropy"] = entropy_of(step, self._run.evidence)
         if "confidence" not in self._left_out and (confidence := self._confidence(step, signals)) is not None:
             signals = {"confidence": confidence} | signals
         return {name: round(value, 3) for name, value in signals.items()}
@@ -136,7 +136,7 @@ class Pauser:
     def _what_is_missing(self, step: Claim) -> list[Request]:
         run = self._run
         # Such a model believes what it made up, and would ask for something else.
-        if run.profile.states_first and (name := made_up_name(step, run.text, run.evidence)):
+        if run.profile.states_first and (name := made_up_name(step, run.evidence)):
             start, end = sentence_at(step.text, max(step.text.find(name), 0))
             return [Request("SEARCH", step.text[start:end].replace(name, "…"))]
         if self._speaker.follows_rules and self._content_at == self._desk.pauses:

@@ -49,7 +49,7 @@ def compute(run: Run, tables: Tables, query: str, budget: int) -> Generator[Even
 def _sources_of_operands(run: Run, query: str) -> list[Excerpt]:
     """For each figure, the sentence that has it and is most about the question."""
     exhibits, asked = run.evidence.exhibits, stems(run.text)
-    in_view = "\n".join([prompts.today(), run.text, *(exhibit.text for exhibit in exhibits)])
+    in_view = f"{prompts.today()}\n{run.evidence.known}"
     sentences = [sentence for exhibit in reversed(exhibits) for sentence in exhibit.sentences]
     sentences.sort(key=lambda sentence: -len(stems(sentence.text) & asked))
     sources = []

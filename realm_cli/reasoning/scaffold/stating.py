@@ -27,7 +27,7 @@ class Stating:
         self._before_statement = 0
 
     def begin(self, evidence: str) -> None:
-        request = prompts.request(f"{prompts.today()}\n\n{evidence}", self._question)
+        request = prompts.first_request(evidence, self._question)
         self._model.start(self._model.chat.request(prompts.ROLE, (), request))
         self._statement = None
 
@@ -69,7 +69,7 @@ class Stating:
         chat = self._model.chat
         if not self._statement:
             return [prompts.defuse(f"\n\n{request}"), chat.reply()]
-        return [chat.next_request(), prompts.request("", f"{self._question}\n\n{request}"), chat.reply()]
+        return [chat.next_request(), prompts.restated(self._question, request), chat.reply()]
 
     def ask_what_is_missing(self, tried: str) -> list[Request]:
         lead = [*self.aside(prompts.ASK_FOR_THE_FACT + tried), "Question:"]
