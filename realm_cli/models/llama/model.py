@@ -27,6 +27,7 @@ class LlamaModel:
 
     gives = frozenset(get_args(Insight))
     samples = 32  # they are all drawn from one evaluation
+    guesses = True  # it checks several tokens at once where the prompt suggests them
 
     def __init__(self, file: ModelFile, context_size: int, gpu_layers: int | None = None) -> None:
         self.name = file.name
@@ -120,9 +121,9 @@ class LlamaModel:
         self._contexts.append(self._context)
         self._cache = KVCache(self._weights, self._context, self._prefixes)
 
-    def _read_prompt(self) -> None:
+    def _read_prompt(self) -> int:
         self._cache.read_fixed(self._fixed)
-        self._cache.read(self._prompt, self._forks)
+        return self._cache.read(self._prompt, self._forks, may_guess=self.guesses and not self._watcher)
 
     def _set_prompt(self, tokens: list[int]) -> None:
         if len(tokens) > self.context_size:
@@ -133,10 +134,10 @@ class LlamaModel:
         self._prompt = tokens
 
     def _next_token(self, sampling: Sampling) -> int:
-        self._read_prompt()
+        logits_at = self._read_prompt()
         sampler = _new_sampler(sampling, len(self._prompt))
         try:
-            token = llama_cpp.llama_sampler_sample(sampler, self._context, -1)
+            token = llama_cpp.llama_sampler_sample(sampler, self._context, logits_at)
         finally:
             llama_cpp.llama_sampler_free(sampler)
         if self._watcher:
