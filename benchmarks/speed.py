@@ -2,7 +2,8 @@
 
 index   a new folder: until its words can be searched, and until it is finished
 search  one search, as a whole process
-ask     one question, as a whole process, with each side's right answers
+ask     one question, as a whole process, with each side's right answers; the peers let the model think
+quick   the same with --effort quick, and peers that do not let it think
 warm    questions to a loaded model, against ircot, and the share of the time outside llama.cpp
 """
 
@@ -120,16 +121,17 @@ def ask(asked: QuestionSet, questions: list[Question], options: Namespace) -> No
     gguf, peers = resolve_model(options.model, Reporter()).path, {"usual stack": USUAL}
     if options.llama_index:
         peers["LlamaIndex"] = [options.llama_index, PEERS / "with_llama_index.py"]
-    ours = [*REALM, "ask", "--json", "--model", options.model, "--index", asked.index]
+    effort, mode = ("quick", "no_think") if options.part == "quick" else ("normal", "think")
+    ours = [*REALM, "ask", "--json", "--effort", effort, "--model", options.model, "--index", asked.index]
     rounds = [
         {"realm": [*ours, each.text]}
-        | {name: [*peer, "ask", store_of(peer, asked), each.text, gguf] for name, peer in peers.items()}
+        | {name: [*peer, "ask", store_of(peer, asked), each.text, gguf, mode] for name, peer in peers.items()}
         for each in questions
     ]
     timed([*ours, WARM_UP])  # warms the system's file cache, and saves the fixed prompts
     times = race(rounds)
     for name in peers:
-        compare(f"Cold `ask`, {asked.name}", times["realm"], name, times[name])
+        compare(f"Cold `ask --effort {effort}`, {asked.name}", times["realm"], name, times[name])
     row("realm", quality(questions, [Outcome.from_json(json.loads(t.output)) for t in times["realm"]]))
     for name in peers:
         row(name, quality(questions, [outcome_of(each.output.strip()) for each in times[name]]))
@@ -182,6 +184,7 @@ PARTS = {
     "index": (index, ["postgres-dev", "filings-dev"]),
     "search": (search, ["postgres-dev"]),
     "ask": (ask, ["everyday-dev"]),
+    "quick": (ask, ["everyday-dev"]),
     "warm": (warm, ["hotpotqa-dev"]),
 }
 

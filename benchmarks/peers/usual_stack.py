@@ -1,6 +1,6 @@
 """The usual retrieval stack, written plainly.
 
-It takes `index FOLDER STORE`, `search STORE QUERY` or `ask STORE QUERY GGUF`.
+It takes `index FOLDER STORE`, `search STORE QUERY` or `ask STORE QUERY GGUF MODE`.
 """
 
 import pickle
@@ -67,11 +67,11 @@ def search(store: str, query: str) -> None:
     print("\n".join(passages(store, query)))
 
 
-def ask(store: str, query: str, gguf: str) -> None:
+def ask(store: str, query: str, gguf: str, mode: str) -> None:
     from asking import replier
 
     context = "\n\n".join(passages(store, query))
-    print(replier(gguf)(f"{context}\n\nQuestion: {query}"))
+    print(replier(gguf, mode)(f"{context}\n\nQuestion: {query}"))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""LlamaIndex on the same models: `index FOLDER STORE`, `ask STORE QUERY GGUF`.
+"""LlamaIndex on the same models: `index FOLDER STORE`, `ask STORE QUERY GGUF MODE`.
 
 Its environment needs llama-index-core, llama-index-embeddings-huggingface, llama-cpp-python and psutil.
 """
@@ -22,15 +22,15 @@ def index(folder: str, store: str) -> None:
     VectorStoreIndex.from_documents(documents).storage_context.persist(store)
 
 
-def ask(store: str, query: str, gguf: str) -> None:
-    from asking import ANSWER_TOKENS, CONTEXT, replier
+def ask(store: str, query: str, gguf: str, mode: str) -> None:
+    from asking import CONTEXT, MODES, replier
 
-    reply = replier(gguf)
+    reply = replier(gguf, mode)
 
     class Model(CustomLLM):  # LlamaIndex's own LlamaCPP ignores the file's chat template
         @property
         def metadata(self) -> LLMMetadata:
-            return LLMMetadata(context_window=CONTEXT, num_output=ANSWER_TOKENS)
+            return LLMMetadata(context_window=CONTEXT, num_output=MODES[mode]["max_tokens"])
 
         def complete(self, prompt: str, **_: object) -> CompletionResponse:
             return CompletionResponse(text=reply(prompt))
