@@ -17,7 +17,7 @@ _BEFORE_NUMBERS = frozenset(
     "no nos nr vol vols p pp fig figs eq ch chap sec sect art para op ed est ext tel ref ver rev max min "
     "abs al r fl jan feb mar apr jun jul aug sep sept oct nov dec".split()
 )
-_CLOSING_ABBREVIATIONS = frozenset({"Jr", "Sr", "Inc", "Ltd", "Co", "Corp", "etc", "al"})
+_CLOSING_ABBREVIATIONS = frozenset("Jr Sr Inc INC Ltd LTD Co CO Corp CORP etc al".split())
 _OPENERS = frozenset(
     "The This That These There It Its He She They We You His Her Their In On At After However If When".split()
 )

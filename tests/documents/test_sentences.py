@@ -11,6 +11,7 @@ from realm_cli.text.sentences import sentence_spans
         (" ", ["She moved to the U.S.", "The move was hard."]),
         (" ", ['He said "Stop."', "They stopped.[3]", "It was 1989.", "1990 came."]),
         (" ", ["Set it to one.", "max_wal_size grows then."]),
+        (" ", ["It is between ARDEN, INC. (Seller) and TAVIN LTD.", "The fee is due."]),
         (" ", ["He said no.", "She left."]),
         (" ", ["A line that is\nwrapped goes on until page\n12.", "So it ends."]),
         ("", ["今日は晴れです。", "「明日は雨？」", "はい"]),

@@ -234,6 +234,11 @@ def test_a_copied_sentence_passes_unjudged_only_in_whole_words(indexed, claim, s
     assert run_with(folder, model, "How long does paid leave last?")[-1].status == status
 
 
+def test_a_source_number_that_stands_for_a_word_keeps_its_place(office):
+    answer = ask(office, "oslo.md", "When did it open?", "According to [1], the Oslo office opened in 2019.")
+    assert answer.answer == "According to [1], the Oslo office opened in 2019."
+
+
 def test_a_count_does_not_stay_above_a_list_that_was_cut(office):
     reply = "There are five offices [1]:\n- Oslo\n- Bern\n- Graz\n- Lyon\n- Kyiv"
     answer = ask(office, "offices.md", "Where are our offices?", reply)

@@ -9,6 +9,7 @@ from realm_cli.text.sentences import sentence_spans
 _CODE = re.compile(r"(```.*?```)", re.DOTALL)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
 _LINE_START = re.compile(r"(?<=\n)(?![a-z])")  # a line in lower case goes on from the one before
+_AS_A_WORD = re.compile(r"^\[\d+\](?= [a-z])|(?:(?<= in)|(?<= to)|(?<= from)|(?<= by)) \[\d+\](?=,? \w)")
 _FRAGMENT = 6  # words: anything shorter is no claim without the words around it
 _SHORTEST_SENTENCE = 4  # words: from here on, a full stop makes it a claim all the same
 
@@ -18,7 +19,7 @@ class Statement:
     gap: str  # the white space before it
     text: str  # without the model's source numbers
     numbers: list[int]
-    opens_with_numbers: bool = False  # as in "[2] shows that"
+    numbers_at: int | None = None  # in the text, where they stand for a word, as in "[2] shows that"
 
     @property
     def claim(self) -> str:
@@ -55,9 +56,9 @@ def statements_in(answer: str) -> list[Statement]:
             for earlier in statements[-1:]:
                 earlier.numbers += numbers_cited(written)
         elif not any(text == earlier.text for earlier in statements):
-            statements.append(
-                Statement(gap, text, numbers_cited(written), bool(re.match(r"\[\d+\] [a-z]", written)))
-            )
+            as_a_word = _AS_A_WORD.search(written)
+            at = len(without_marks(written[: as_a_word.start()]).strip()) if as_a_word else None
+            statements.append(Statement(gap, text, numbers_cited(written), at))
     return statements
 
 

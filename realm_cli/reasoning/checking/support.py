@@ -1,5 +1,6 @@
 """The one check, of a statement against all that it rests on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -42,7 +43,7 @@ class Grounds:
             has_result = any(each.kind == "result" for each in self.exhibits)
             kinds = ("passage", "files", "result" if has_result else "table")
         others = [each for each in self.exhibits if each.kind in kinds]
-        nearest = sorted(others, key=lambda each: _likeness(claim, each), reverse=True)[:_OTHERS_TRIED]
+        nearest = _most_alike(claim, others)[:_OTHERS_TRIED]
         tried = [tuple(cited), *((each,) for each in nearest), tuple(dict.fromkeys([*cited, *nearest]))]
         doubts = []
         for exhibits in filter(None, dict.fromkeys(tried)):
@@ -96,9 +97,11 @@ def found_in(words: str, exhibits: Sequence[Exhibit]) -> Exhibit | None:
     return next((each for each in exhibits if terms(words) and has_words(each.text, words)), None)
 
 
-def _likeness(claim: str, exhibit: Exhibit) -> int:
-    """Its own words count for more than its label's, which the other passages of its file share."""
-    return len(terms(claim) & terms(exhibit.text)) + len(terms(claim) & terms(exhibit.body))
+def _most_alike(claim: str, exhibits: Sequence[Exhibit]) -> list[Exhibit]:
+    """A word counts for less the more of them have it, as those of a file's name do."""
+    shared = {exhibit: terms(claim) & terms(exhibit.text) for exhibit in exhibits}
+    holders = Counter(term for words in shared.values() for term in words)
+    return sorted(shared, key=lambda each: -sum(1 / holders[term] for term in sorted(shared[each])))
 
 
 def _sources(claim: str, cited: Sequence[Exhibit]) -> list[Excerpt]:

@@ -123,6 +123,6 @@ def _marked(statement: Statement, numbers: list[int]) -> str:
         marks = f"[{min(numbers)}-{max(numbers)}]"
     if not marks or statement.is_code:
         return f"{statement.text}\n{marks}".strip()
-    if statement.opens_with_numbers:
-        return f"{marks} {statement.text}"
+    if (at := statement.numbers_at) is not None:
+        return f"{statement.text[:at]} {marks}{statement.text[at:]}" if at else f"{marks} {statement.text}"
     return re.sub(r"[.。:]?$", rf" {marks}\g<0>", statement.text, count=1)
