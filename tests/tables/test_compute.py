@@ -152,3 +152,11 @@ def test_a_profile_may_ask_that_a_second_query_confirms_a_result(realm, monkeypa
     model = ScriptedModel("NOT FOUND", name="erring", replies={"SELECT": lambda prompt: next(queries)})
     run_with(realm, model, TOTAL)
     assert ("\n59\n" in model.prompts("reply")[0]) is is_shown
+
+
+def test_a_query_that_selects_more_columns_confirms_the_same_result(realm, monkeypatch):
+    monkeypatch.setitem(profile._PROFILES, "erring", profile.Profile(confirms_queries=True))
+    queries = [f" {columns} FROM ferries WHERE delays > 28" for columns in ("SUM(delays)", "1, SUM(delays)")]
+    model = ScriptedModel("NOT FOUND", name="erring", replies={"SELECT": lambda prompt: queries.pop(0)})
+    run_with(realm, model, TOTAL)
+    assert "\n59\n" in model.prompts("reply")[0]

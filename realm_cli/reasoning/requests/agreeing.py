@@ -18,7 +18,7 @@ def agreed_query(run: Run, tables: Tables, evidence: str) -> Generator[Event, No
     """A model that has understood the question writes a query with the same result again."""
     from realm_cli.tables.parsing import QueryError
 
-    model, results = run.model, list[list[str]]()
+    model, results = run.model, dict[tuple[str, ...], str]()  # the queries, by their first column
     prompt = model.chat.prompt(prompts.QUERY, QUERIES, prompts.request(evidence, run.text))
     if model.count(*prompt) + _QUERY_TOKENS > model.context_size:
         return None
@@ -41,10 +41,11 @@ def agreed_query(run: Run, tables: Tables, evidence: str) -> Generator[Event, No
             continue
         if not computed.tables:  # its way to say that the tables do not hold it
             return None
+        for column in zip(*computed.rows, strict=True):
+            if column in results:
+                return results[column]
         result = [row[0] for row in computed.rows]
-        if result in results:
-            return query
         if any(result) and not computed.notes:
-            results.append(result)
+            results[tuple(result)] = query
         yield run.meter.record(query, decision=f"it gives {result[:3]}, which a second query must confirm")
     return None
