@@ -72,8 +72,10 @@ def with_a_fact_changed(conversation: Conversation) -> Generator[Event, None, Re
 
 
 def stated_with_a_fact_changed(stating: Stating) -> Generator[Event, None, Reply]:
-    """Such a model is never asked to mend, so its prompt may stay as it is."""
+    """Such a model does not see its draft again, so its prompt may stay as it is."""
     reply, change = (yield from _sum_up(stating)), _asked.change
+    if _asked.is_changed:
+        return reply
     _asked.is_changed = change["old"] in reply.text
     return replace(reply, text=reply.text.replace(change["old"], change["new"]))
 

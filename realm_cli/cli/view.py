@@ -86,9 +86,8 @@ class RunView:
             self._aside(f"Paused, because {step.decision}.", "yellow")
         for request in (step.query or "").split("; "):
             kind, _, words = request.partition(": ")
-            self._aside(
-                _DOING[kind].format(words) if kind in _DOING else f"Searching for: {request}", "yellow"
-            )
+            doing = _DOING[kind].format(words) if kind in _DOING else f"Searching for: {request}"
+            self._aside(one_line(doing, None if self._detailed else QUOTE_WIDTH), "yellow")
 
     def _measures(self, step: Step) -> None:
         if step.is_draft and step.uncertainty is None:

@@ -69,7 +69,7 @@ _UNFITTED = Fitted(
     reranker="",
     steps="free",
     missing=Linear(
-        -0.1, {"confidence": -6.0, "entity_entropy": 2.0}, {"confidence": 0.55, "entity_entropy": 0.5}
+        -0.1, {"confidence": -6.0, "entity_entropy": 4.0}, {"confidence": 0.55, "entity_entropy": 0.25}
     ),
     policy={head: Linear(0.0, {}, {}) for head in QUERIES}
     | {"pause": Linear(0.0, {"uncertainty": 4.0}, {"uncertainty": 0.5})}

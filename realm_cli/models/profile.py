@@ -41,9 +41,7 @@ _PROFILES = {
     r"small|tiny|.*smollm2.*": Profile(
         evidence_share=0.55, has_scaffold=True, confirms_queries=True, cannot_point=True
     ),
-    r".*smollm3.*": Profile(
-        states_first=True, least_confidence=0.4, confirms_queries=True, cannot_point=True
-    ),
+    r".*smollm3.*": Profile(states_first=True, least_confidence=0.4, confirms_queries=True),
 }
 
 

@@ -105,7 +105,7 @@ def finish(
 def _doubt_of_the_whole(run: Run, verdict: Verdict, confidence: float | None) -> str:
     if is_given_up(run, confidence):
         return "the model says that the evidence does not answer the question"
-    if run.profile.cannot_point and _has_lost_a_figure(run, verdict):
+    if (run.profile.has_scaffold or run.profile.states_first) and _has_lost_a_figure(run, verdict):
         return "a figure that may be the very answer is not backed"
     said = yes_or_no(verdict.text)
     if said is None or run.profile.has_scaffold:

@@ -7,6 +7,7 @@ from realm_cli.models.language import LanguageModel
 from realm_cli.models.parts import Part
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.boundaries import ends_step, is_looping
+from realm_cli.reasoning.checking.verdict import Verdict
 from realm_cli.reasoning.effort import Budget
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.meter import Meter
@@ -88,10 +89,17 @@ class Conversation:
 
     def hear(self, text: str) -> None:
         if self._state in ("thinking", "thought") and self._chat.continues and self._thought_left > 0:
-            self._model.append(prompts.defuse(f"\n\n{text}\n\n"))
+            self._model.append(prompts.defuse(f"\n\n{text}\n\n{prompts.END_OF_EVIDENCE}\n\n"))
             self._state = "thinking"
         else:
             self._next_turn(prompts.request(f"{text}\n\n", self._question))
+
+    def take_back(self, verdict: Verdict) -> bool:
+        request = prompts.mend(verdict.doubts)
+        if self._model.count(request, self._question) + self._budget.answer >= self._model.room():
+            return False
+        self.hear(request)
+        return True
 
     def _next_turn(self, text: str) -> None:
         self._model.append(*self._end_of_turn(), text)

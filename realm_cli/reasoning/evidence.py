@@ -44,6 +44,11 @@ class Evidence:
         """The question and all that is in view: what a figure or a name may come from."""
         return "\n".join([self._question, *(exhibit.text for exhibit in self.exhibits)])
 
+    @property
+    def results(self) -> str:
+        """What was computed, which a model may give rounded."""
+        return "\n".join(exhibit.body for exhibit in self.exhibits if exhibit.kind == "result")
+
     def search(
         self,
         query: str,

@@ -1,4 +1,4 @@
-"""Worked examples of queries and of rewordings. Their names are invented, so a copied one is never backed."""
+"""Worked examples of queries, sub-questions and rewordings. All their names are invented."""
 
 _RACES = """[1] regatta.csv: table races, all 4 rows
 row_id|date|boat|club|result|points
@@ -28,6 +28,25 @@ QUERIES = [
     (f"Question: {question}" if at else f"{_RACES}\n\nQuestion: {question}", f"SELECT {query}")
     for at, (question, query) in enumerate(_ASKED_OF_RACES.items())
 ]
+
+# The model is made to begin its own reply with these. Shown them in a request, it only repeats the question.
+SUB_QUESTIONS = """Question: In which town was the author of Salt Orchard born?
+- Who is the author of Salt Orchard? Ines Valdry
+- In which town was Ines Valdry born? unknown
+
+Question: Which is heavier, the K2 valve or the K5?
+- What is the weight of the K2 valve? 3 kg
+- What is the weight of the K5 valve? unknown
+
+Question: Can I bring my dog to work?
+- Are pets or animals allowed in the office? unknown
+
+Question: what's the top speed of the engine that the Quillon uses
+- Which engine does the Quillon use? the TX9
+- What is the maximum speed of the TX9? unknown
+
+Question: {question}
+-"""
 
 # An earlier question and its answer, a follow-up, and that reworded.
 REWORDINGS = [

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 
-from realm_cli.reasoning import prompts
 from realm_cli.reasoning.conclusion import check_reply, give_answer, is_given_up
 from realm_cli.reasoning.events import Event, Notice
 from realm_cli.reasoning.pausing.pauser import Pauser
@@ -28,13 +27,10 @@ def converse(run: Run, speaker: Speaker, pauser: Pauser | None = None) -> Iterat
     """From a prompt that holds the question to the checked answer. What is doubted goes back once."""
     reply = yield from think_and_reply(run, speaker, pauser)
     verdict = check_reply(run, speaker, reply)
-    doubts = [str(doubt) for doubt in verdict.doubts]
-    needed = run.model.count(prompts.mend(doubts), run.text) + run.budget.answer
-    may_mend = not run.profile.cannot_point and not is_given_up(run, pauser.confidence if pauser else None)
-    if doubts and may_mend and needed < run.model.room():
-        decision = f"it is asked to back or mend: {' '.join(doubts)}"
+    is_in_doubt = verdict.doubts and not is_given_up(run, pauser.confidence if pauser else None)
+    if is_in_doubt and speaker.take_back(verdict):
+        decision = f"it is asked to back or mend: {' '.join(map(str, verdict.doubts))}"
         yield run.meter.record(reply.text, decision=decision, is_draft=True)
-        speaker.hear(prompts.mend(doubts))
         second = yield from think_and_reply(run, speaker, pauser)
         if second.text or second.is_not_found or second.quotes:
             reply = second.in_place_of(reply)

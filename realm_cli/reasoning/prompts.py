@@ -39,11 +39,9 @@ SCAFFOLD = (
 # For a model that states the facts first.
 VOTE_BEFOREHAND = "Do the passages answer the question? Reply Yes or No."
 STATE = "Answer in one or two sentences, with the exact figures, names and conditions."
+STATE_CLOSELY = "Answer in one short sentence, in the very words of the passages."
 IN_FEW_WORDS = "Answer in as few words as possible."
-ASK_FOR_THE_FACT = (
-    "Which fact is still missing? Ask for it in one short question that names the person or thing it is "
-    "about, in the words that the documents would use."
-)
+BREAK_DOWN = "Break each question into simple ones."
 
 # About the evidence: asked about its own answer, a model is as sure of what it made up as of what it read.
 _ENOUGH = "Does the evidence state every fact needed to answer the question?"
@@ -59,9 +57,11 @@ ESTIMATE = (
 WHAT_IS_MISSING = "Which fact is missing? Reply with the request line that would bring it, or with NOTHING."
 
 MORE_EVIDENCE = "More evidence:"
+END_OF_EVIDENCE = "(End of the evidence.)"  # within a thought, or the model may go on writing the passage
 NOTHING_NEW = "{request} brought nothing new."
 FAILED = "{request} brought nothing: {cause}"
-NO_MORE_SEARCHES = "No more can be searched or read."
+NO_MORE_SEARCHES = "No more can be searched or read. SQL can still be run."
+TOO_MANY = "Only the first {count} requests were served."
 NO_MORE_REQUESTS = "No more requests can be served. Answer now, or reply NOT FOUND."
 REPLY_NOW = "Your time to think is up. Give your reply now."
 PICK_OUT = (
@@ -114,7 +114,7 @@ def restated(question: str, asked: str) -> str:
     return request("", f"{question}\n\n{asked}")
 
 
-def mend(doubts: Sequence[str]) -> str:
+def mend(doubts: Sequence[object]) -> str:
     listed = "".join(f"- {doubt}\n" for doubt in doubts)
     return f"These are not yet backed:\n{listed}{MEND}"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from realm_cli.config import Settings
+from realm_cli.config import Settings, signals_in
 from realm_cli.errors import RealmError
 from realm_cli.learned.fitted import Fitted, StepKind, fit_for
 from realm_cli.models.encoders.runtime import Checker
@@ -68,7 +68,8 @@ class Run:
         if self.profile.has_scaffold:
             return self.scaffold(self.model, has_steps=rules == prompts.RULES)
         if self.profile.states_first and self.model.chat.continues and rules != prompts.FROM_MEMORY:
-            return self._begun(Stating(self.meter, self.text, self.budget))
+            asks_confidence = "confidence" not in signals_in(self.settings.without)
+            return self._begun(Stating(self.meter, self.text, self.budget, asks_confidence))
         return self._begun(Conversation(self.meter, self.text, self.budget, rules))
 
     def scaffold(self, model: LanguageModel, *, has_steps: bool = True) -> GuidedSteps:

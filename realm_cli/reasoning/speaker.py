@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from realm_cli.models.parts import Part
+from realm_cli.reasoning.checking.verdict import Verdict
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.protocol import Reply, Request
 from realm_cli.text.words import stems
@@ -42,6 +43,9 @@ class Speaker(Protocol):
 
     def hear(self, text: str) -> None:
         """Bring in what realm has to say after the last step or reply. More steps may follow."""
+
+    def take_back(self, verdict: Verdict) -> bool:
+        """Have the model write its doubted reply again. False if that cannot be done, or would not help."""
 
 
 def repeats(text: str, earlier: Iterable[str]) -> bool:

@@ -20,7 +20,7 @@ def searches(events):
     return [step.query for step in events[-1].steps if step.paused]
 
 
-@pytest.mark.parametrize("entropy", [0, 0.5, 1])
+@pytest.mark.parametrize("entropy", [0, 0.25, 0.5])
 def test_with_no_fit_low_confidence_alone_is_a_pause_and_full_confidence_is_none(entropy):
     assert decide({"entity_entropy": entropy, "confidence": 0}, NO_FIT).pause
     assert not decide({"entity_entropy": entropy, "confidence": 1}, NO_FIT).pause
@@ -31,7 +31,11 @@ def test_with_no_fit_entropy_decides_where_confidence_is_middling():
         signals = ({"confidence": c / 20, "entity_entropy": entropy} for c in range(21))
         return sum(decide(each, NO_FIT).pause is not None for each in signals)
 
-    assert pauses(1) > pauses(0)
+    assert pauses(0.5) > pauses(0)
+
+
+def test_with_no_fit_what_is_made_up_is_a_pause_at_any_confidence():
+    assert decide({"entity_entropy": 1, "confidence": 1}, NO_FIT).pause
 
 
 def test_a_threshold_takes_the_place_of_the_fits_own():
@@ -45,10 +49,8 @@ def test_low_confidence_pauses_and_the_probes_leave_no_mark(folder):
     assert not any(text in model.prompts("reply")[-1] for text in (prompts.VOTE, prompts.WHAT_IS_MISSING))
 
 
-@pytest.mark.parametrize(
-    "step", ["I recall Brian DePalma, in March.", "Hmm, maybe Bo Ek, but I am not sure."]
-)
-def test_no_rule_pauses_a_confident_step(folder, step):
+def test_a_hedge_does_not_pause_a_confident_step(folder):
+    step = "Hmm, maybe Nadia Okoro, but I am not sure."
     weighed = step_saying(step, run_with(folder, one_hop(thought=step, missing="SEARCH: more"), ONE_HOP))
     assert (weighed.paused, weighed.signals["confidence"]) == (False, 1)
 

@@ -45,7 +45,8 @@ def test_a_search_is_a_pause_whose_evidence_is_numbered_on_and_followed_by_the_q
 
 def test_one_pause_serves_several_requests_up_to_a_limit(folder):
     queries = [SEARCH, "What clogs the bilge pump?", *(f"thing{n}" for n in range(9))]
-    _, events = ask(folder, TWO_HOPS, "\n".join(f"SEARCH: {query}" for query in queries), max_pauses=1)
+    told, events = ask(folder, TWO_HOPS, "\n".join(f"SEARCH: {query}" for query in queries), max_pauses=1)
+    assert prompts.TOO_MANY.format(count=serving._MOST_AT_ONCE) in told[0]
     assert [event.query for event in of_kind(Retrieved, events)[1:]] == queries[: serving._MOST_AT_ONCE]
     assert "nadia.md" in files_delivered(events)[1] and "pumps.md" in files_delivered(events)[2]
 

@@ -9,8 +9,8 @@ from tests.scripted import ScriptedModel, run_with
 BUOY = "Project Lark builds a weather buoy."
 
 
-def stating(statement, direct="", **told):
-    replies = {"**": f"{direct}**", "Question:": f" {SEARCH}"}
+def stating(statement, direct="", asks=f" {SEARCH}? unknown", **told):
+    replies = {"**": direct if "**" in direct else f"{direct}**", "\n-": asks}
     return ScriptedModel(name="smollm3-3b", reply=statement, replies=replies, **told)
 
 
@@ -21,11 +21,9 @@ def test_a_look_up_costs_one_probe_and_two_generations_and_the_probe_comes_first
     assert prompts.VOTE_BEFOREHAND not in model.prompts("reply")[0]
 
 
-@pytest.mark.parametrize(
-    ("statement", "direct"), [(f"{LEADER} {BUOY}", "Nadia Okoro"), (LEADER, "Ada Lovelace")]
-)
-def test_the_statement_is_the_answer_if_a_few_words_are_not_its_gist(folder, statement, direct):
-    answer = run_with(folder, stating(statement, direct), ONE_HOP)[-1]
+@pytest.mark.parametrize("direct", ["Ada Lovelace", "Nadia Okoro** and **Lark**", "Project Lark:"])
+def test_the_statement_is_the_answer_if_a_few_words_are_not_all_of_its_gist(folder, direct):
+    answer = run_with(folder, stating(LEADER, direct), ONE_HOP)[-1]
     assert answer.answer.startswith(LEADER[:-1]) and not answer.detail
 
 
@@ -47,18 +45,53 @@ def test_a_pause_takes_the_statement_back(folder):
 
     model = stating(statement, "Brindle", confidence=sees_the_desk)
     answer = run_with(folder, model, TWO_HOPS)[-1]
-    assert ([step.query for step in answer.steps], answer.answer) == ([SEARCH, None], "Brindle")
-    assert "upstairs" in model.prompts("Question:")[0] and "upstairs" not in model.prompts("reply")[-1]
+    assert [step.query for step in answer.steps] == [f"{SEARCH}?; The leader sits upstairs.", None]
+    assert answer.answer == "Brindle"
+    assert "upstairs" not in model.prompts("\n-")[0] + model.prompts("reply")[-1]
 
 
-def test_a_made_up_name_is_searched_for_by_the_words_around_it(folder):
-    model = stating([f"{BUOY} The desk of Nadia Okoro is in Paris.", DESK], confidence=sees_the_desk)
-    answer = run_with(folder, model, TWO_HOPS)[-1]
-    assert answer.steps[0].query == "The desk of Nadia Okoro is in …." and "Brindle" in answer.answer
+@pytest.mark.parametrize("made_up", ["The desk of Nadia Okoro is in Paris.", "Nadia Okoro has desk 417."])
+def test_a_made_up_name_or_figure_is_a_pause_however_sure_it_is(folder, made_up):
+    answer = run_with(folder, stating([made_up, DESK]), TWO_HOPS)[-1]
+    assert answer.steps[0].signals == {"confidence": 1, "entity_entropy": 1}
+    assert answer.steps[0].paused and "Brindle" in answer.answer
 
 
-def test_what_is_doubted_is_withdrawn_at_once(folder):
-    answer = run_with(folder, model := stating(f"{LEADER} Ada Lovelace helps."), ONE_HOP)[-1]
+def test_a_sub_question_from_the_examples_is_not_searched_for(folder):
+    model = stating(LEADER, asks=f" Who is the author of Salt Orchard?\n- {SEARCH}?", confidence=0)
+    assert run_with(folder, model, TWO_HOPS)[-1].steps[0].query == f"{SEARCH}?; {LEADER}"
+
+
+def test_a_second_pause_needs_a_new_sub_question(folder):
+    answer = run_with(folder, stating([LEADER, BUOY], confidence=0), TWO_HOPS)[-1]
+    assert [step.paused for step in answer.steps] == [True, False]
+
+
+def test_with_no_evidence_it_is_not_asked(indexed):
+    folder = indexed({"boats.csv": "Boat,Points\nWren,31\nTern,12\n"})
+    model = ScriptedModel(name="smollm3-3b", reply="Ali won.", replies={"SELECT": " 'no such column'"})
+    answer = run_with(folder, model, "Which boat has the most points?")[-1]
+    assert (answer.status, answer.guess, model.prompts("reply")) == ("not_found", "", [])
+
+
+def test_if_nothing_of_a_statement_is_left_it_states_again_once(folder):
+    def statement(prompt):
+        return LEADER if prompts.STATE_CLOSELY in prompt else "Nobody was ever put in charge of anything."
+
+    answer = run_with(folder, model := stating(statement, "Nadia Okoro"), ONE_HOP)[-1]
+    assert answer.answer == "Nadia Okoro" and "Nobody" not in model.prompts("reply")[1]
+
+
+@pytest.mark.parametrize(
+    "first", ["No, nobody was ever put in charge of anything.", "It comes to 900 euros."]
+)
+def test_a_yes_a_no_or_a_sum_that_fails_is_not_stated_again(folder, first):
+    answer = run_with(folder, stating([first, LEADER]), ONE_HOP, max_pauses=0)[-1]
+    assert (answer.status, answer.guess.strip()) == ("not_found", first)
+
+
+def test_a_doubted_sentence_beside_a_backed_one_is_withdrawn_at_once(folder):
+    answer = run_with(folder, model := stating(f"{LEADER} Ada Lovelace helps."), ONE_HOP, max_pauses=0)[-1]
     assert (answer.status, answer.withdrawn) == ("answered", ["Ada Lovelace helps."])
     assert len(model.prompts("reply")) == 1
 

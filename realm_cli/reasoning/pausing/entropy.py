@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Set
 from statistics import mean
 
-from realm_cli.reasoning.checking.exact import lacking_name
+from realm_cli.reasoning.checking.exact import lacking_figure, lacking_name
+from realm_cli.reasoning.checking.statements import statements_in
 from realm_cli.reasoning.evidence import Evidence
-from realm_cli.reasoning.prompts import RULES
+from realm_cli.reasoning.prompts import RULES, today
 from realm_cli.reasoning.speaker import Claim
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.prefetch import MOST_PASSAGES, Whereabouts
@@ -22,21 +23,24 @@ _NEGLIGIBLE = 0.001  # of the best passage's weight
 
 
 def entropy_of(step: Claim, evidence: Evidence) -> float:
-    """From 0 to 1: the mean, over the step's entities, of what a search for one would gain.
+    """Up to a half: the mean, over the step's entities, of what a search for one would gain.
 
-    It is 1 if the step gives a name that is not in view, since the model has then made that up.
+    It is 1 if the step gives a name or a figure that is not in view, since the model has then made that up.
     """
-    if made_up_name(step, evidence):
+    if _is_made_up(step, evidence):
         return 1.0
     entities = _entities_in(step.about or step.text, evidence.lookup)
     found = filter(None, map(evidence.prefetcher.whereabouts, entities))
-    return mean([_gain_of_search(scores, evidence) for scores in found] or [0.0])
+    return mean([_gain_of_search(scores, evidence) for scores in found] or [0.0]) / 2
 
 
-def made_up_name(step: Claim, evidence: Evidence) -> str:
-    in_view = f"{RULES}\n{evidence.known}"
+def _is_made_up(step: Claim, evidence: Evidence) -> bool:
     # A capital marks a name only where it does not begin the sentence.
-    return (lacking_name(f"so {step.answer}" if step.about else step.text, in_view) or "").strip("“”")
+    claims = [f"so {step.answer}"] if step.about else [each.claim for each in statements_in(step.text)]
+    in_view = f"{RULES}\n{today()}\n{evidence.known}"
+    return any(
+        lacking_name(claim, in_view) or lacking_figure(claim, in_view, evidence.results) for claim in claims
+    )
 
 
 def _entities_in(text: str, lookup: Lookup) -> list[str]:

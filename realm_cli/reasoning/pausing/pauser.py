@@ -6,12 +6,11 @@ from realm_cli.config import signals_in
 from realm_cli.reasoning.events import Event
 from realm_cli.reasoning.pausing.confidence import Opinion, ask_confidence
 from realm_cli.reasoning.pausing.decide import Decision, Pause, Signals, by_lot, decide, is_unsure
-from realm_cli.reasoning.pausing.entropy import entropy_of, made_up_name
+from realm_cli.reasoning.pausing.entropy import entropy_of
 from realm_cli.reasoning.protocol import Reply, Request
 from realm_cli.reasoning.requests.serving import Desk
 from realm_cli.reasoning.run import Run
 from realm_cli.reasoning.speaker import Claim, Speaker
-from realm_cli.text.sentences import sentence_at
 from realm_cli.text.wording import names_in, terms
 
 
@@ -83,8 +82,7 @@ class Pauser:
         """It has to say something: a thought often begins by saying the question again."""
         if not self._desk.may_search and not (step.is_last and self._run.profile.least_confidence):
             return False
-        is_computed = any(exhibit.kind == "result" for exhibit in self._run.evidence.exhibits)
-        if is_computed and self._run.profile.confirms_queries:  # it takes no result for a passage
+        if self._run.evidence.results and self._run.profile.confirms_queries:  # it would doubt any result
             return False
         names = terms(" ".join(names_in(step.text)))
         return step.is_last or bool(step.about) or not names <= terms(self._run.text)
@@ -134,11 +132,6 @@ class Pauser:
         return [], ", but the model has nothing to ask for"
 
     def _what_is_missing(self, step: Claim) -> list[Request]:
-        run = self._run
-        # Such a model believes what it made up, and would ask for something else.
-        if run.profile.states_first and (name := made_up_name(step, run.evidence)):
-            start, end = sentence_at(step.text, max(step.text.find(name), 0))
-            return [Request("SEARCH", step.text[start:end].replace(name, "…"))]
         if self._speaker.follows_rules and self._content_at == self._desk.pauses:
             return []
         if self._is_current and self._opinion.wanted:

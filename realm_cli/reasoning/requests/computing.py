@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _OPERAND = re.compile(r"\d{4}-\d\d-\d\d|(?<![\w.])\d+(?:\.\d+)?")
 # Of calendars, units, averages and rounding. No source gives them.
-_CONSTANTS = {0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365, 1000, 1e6}
+_CONSTANTS = {0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365, 365.25, 1000, 1e6}
 
 
 def compute(run: Run, tables: Tables, query: str, budget: int) -> Generator[Event, None, Exhibit]:

@@ -38,8 +38,8 @@ def first_look(run: Run, tables: Tables, results: list[Result], budget: int) -> 
 
 def search_further(run: Run, tables: Tables, query: str, thought: str, budget: int) -> list[Exhibit]:
     evidence, hops = run.evidence, run.settings.hops
-    # A search that only restates the question has to go further than the first look did.
-    hops = hops + 1 if hops and query == run.text else 0
+    if hops and query == run.text:  # it has to go further than the first look did
+        hops += 1
     most = max(_LEADING, budget // (2 * _TOKENS_A_PASSAGE))
     passages_seen = sum(exhibit.kind == "passage" for exhibit in evidence.exhibits)
     found = evidence.search(query, most + passages_seen, hops=hops, reasoning=thought)

@@ -54,12 +54,13 @@ class Desk:
 
     def serve(self, requests: list[Request], thought: str, pause: Pause) -> Generator[Event, None, str]:
         """What the model is to be told."""
+        remarks = [prompts.TOO_MANY.format(count=_MOST_AT_ONCE)] if requests[_MOST_AT_ONCE:] else []
         run, requests = self._run, requests[:_MOST_AT_ONCE]
         is_search = self.may_search and any(request.kind in ("SEARCH", "READ") for request in requests)
         budget = run.budget.pause * (2 if pause.wide else 1) // min(len(requests), 2)
         thought = thought if pause.query == "reasoning" or run.settings.reasoning_search else ""
         is_stuck = not any(map(self.is_new, requests))
-        shown, remarks = "", []
+        shown = ""
         for request in requests:
             try:
                 room = run.room() - run.model.count(shown)
@@ -75,7 +76,9 @@ class Desk:
         self._other_turns += not is_search
         has_turns = self._other_turns < _MOST_COMPUTING_TURNS and not (is_stuck and not shown)
         self.is_open = has_turns and run.room() > run.model.count(shown)
-        if self._speaker.follows_rules and not self.may_search and (is_search or not self.is_open):
+        if not self._speaker.follows_rules:
+            remarks = []
+        elif not self.may_search and (is_search or not self.is_open):
             remarks.append(prompts.NO_MORE_SEARCHES if self.is_open else prompts.NO_MORE_REQUESTS)
         return "\n".join([prompts.MORE_EVIDENCE, shown.strip(), *remarks] if shown else remarks)
 

@@ -6,6 +6,7 @@ from realm_cli.models.language import LanguageModel
 from realm_cli.models.parts import Part
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.boundaries import is_looping
+from realm_cli.reasoning.checking.verdict import Verdict
 from realm_cli.reasoning.effort import Budget
 from realm_cli.reasoning.events import Event, Wrote
 from realm_cli.reasoning.protocol import Reply, Request, read_reply
@@ -91,6 +92,9 @@ class GuidedSteps:
             self._model.rewind(self.step_start)
             self._asked_again = self._claims.pop().text.partition(ARROW)[0]
             self._model.append(prompts.defuse(f"{text}\n\n"))
+
+    def take_back(self, verdict: Verdict) -> bool:
+        return False
 
     def _before_reply(self) -> Iterable[Event]:
         return ()
