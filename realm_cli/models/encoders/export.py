@@ -58,6 +58,7 @@ def export_encoder(name: str, role: str, directory: Path) -> None:
             weight_type=QuantType.QInt8,
             per_channel=True,
             reduce_range=True,
+            use_external_data_format=True,  # such weights are mapped, and not held twice while they load
             nodes_to_exclude=_sensitive_nodes(Path(scratch, "full.onnx")) if role == "checker" else [],
             extra_options={"MatMulConstBOnly": True},
         )

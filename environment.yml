@@ -1,0 +1,17 @@
+# realm for a machine with no compiler: see docs/installing.md.
+name: realm
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - hnswlib>=0.8
+  - pytorch-cpu>=2.6,<2.14
+  # llama.cpp is compiled with these, since realm needs one exact release of it.
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pip
+  - pip:
+      - .
