@@ -1,6 +1,7 @@
 """Runs one question with pauses, and then its control, which reads as much at once and never pauses."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from labelled import Labelled
@@ -8,7 +9,7 @@ from labelled import Labelled
 from realm_cli.api import Realm
 from realm_cli.errors import ModelError
 from realm_cli.evaluation.rows import Outcome
-from realm_cli.reasoning import loop
+from realm_cli.reasoning import loop, prompts
 from realm_cli.reasoning.events import UNSTORED, Answer, Retrieved, Step, Transcript, event_to_json
 from realm_cli.reasoning.evidence import Evidence
 from realm_cli.reasoning.requests.tables import is_sheet_row
@@ -18,6 +19,10 @@ from realm_cli.retrieval.result import Result
 
 _SHORT_PASSAGE = 50  # tokens
 _LEFT_UNUSED = 80  # tokens of a budget, at most, that are too few to cut a passage for
+_WITHOUT_ASKING = (
+    f"{prompts.RULES}\n\nOne exception: write SEARCH, READ, WHOLE or FILES only when the last message asks "
+    "you what is missing. Otherwise answer from what you have, or reply NOT FOUND."
+)
 
 
 class ReadingMore(Evidence):
@@ -34,8 +39,11 @@ class ReadingMore(Evidence):
         return super().fit(query, needed, [*wanted, *prose], budget)
 
 
-def with_pauses(realm: Realm, case: Labelled, always_answer: bool) -> dict[str, Any]:
-    return _observe(case.new_run(realm, realm.settings), case, always_answer)
+def with_pauses(realm: Realm, case: Labelled, always_answer: bool, may_ask: bool) -> dict[str, Any]:
+    run = case.new_run(realm, realm.settings)
+    if not may_ask:
+        run.speaker = partial(run.speaker, _WITHOUT_ASKING)
+    return _observe(run, case, always_answer)
 
 
 def control(realm: Realm, case: Labelled, always_answer: bool, pausing: dict[str, Any]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def run_all(options: Namespace) -> Iterator[dict]:
         other._checker = first._checker
 
     def run_one(realm: Realm, level: str, case: Labelled) -> dict:
-        pausing = with_pauses(realm, case, options.always_answer)
+        pausing = with_pauses(realm, case, options.always_answer, not options.no_asking)
         paired = None if options.no_control else control(realm, case, options.always_answer, pausing)
         asked = {"question": case.question.text, "answers": case.question.answers}
         return {"key": case.key, "level": level, **asked, "pausing": pausing, "control": paired}
@@ -145,9 +145,12 @@ def main() -> None:
     parser.add_argument("--speed", type=float, default=TWO_CORES, help="the lists were picked at the default")
     parser.add_argument("--always-answer", action="store_true", help='a guess in place of "not found"')
     parser.add_argument("--no-control", action="store_true")
+    parser.add_argument("--no-asking", action="store_true", help="only the score causes pauses")
     parser.add_argument("--kept", action="store_true", help="run nothing, and report the rows kept so far")
     options = parser.parse_args()
     label = f"{'server' if options.server else options.model} {options.split} {options.run}"
+    if options.no_asking:
+        label += " no-asking"
     kept = WORK / "pauses" / f"{label.replace('/', '-')}.jsonl"
     if not options.kept:
         kept.parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,6 @@ index   a new folder: until its words can be searched, and until it is finished
 search  one search, as a whole process
 ask     one question, as a whole process, with each side's right answers; the peers let the model think
 quick   the same with --effort quick, and peers that do not let it think
-warm    questions to a loaded model, against ircot, and the share of the time outside llama.cpp
 """
 
 import compileall
@@ -14,15 +13,12 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
-from unittest.mock import patch
 
-import llama_cpp
 import psutil
 from corpora import WORK, data_parser
 from gguf import GGUFReader
@@ -31,11 +27,11 @@ from sets import MODEL, QuestionSet, question_set
 
 import realm_cli
 from realm_cli.config import Settings
+from realm_cli.evaluation.grading import GRADES
 from realm_cli.evaluation.questions import Question
 from realm_cli.evaluation.rows import Outcome
 from realm_cli.evaluation.summary import score
 from realm_cli.models.hub.resolve import resolve_model
-from realm_cli.models.llama.model import LlamaModel
 from realm_cli.progress import Reporter
 
 Command = Sequence[object]
@@ -89,9 +85,7 @@ def store_of(peer: Command, asked: QuestionSet) -> Path:
 
 def quality(questions: list[Question], outcomes: list[Outcome]) -> str:
     scores = [score(*pair) for pair in zip(questions, outcomes, strict=True)]
-    if "right" in scores[0]:
-        return f"{sum(each['right'] for each in scores):.0f} of {len(scores)} right"
-    return f"F1 {100 * mean(each['f1'] for each in scores):.1f}"
+    return ", ".join(f"{sum(each[grade] for each in scores):.0f} {grade}" for grade in GRADES)
 
 
 def index(asked: QuestionSet, questions: list[Question], options: Namespace) -> None:
@@ -154,38 +148,11 @@ def cache_size(gguf: Path) -> int:
     return 2 * 2 * layers * kv_heads * size * Settings().local_context
 
 
-def warm(asked: QuestionSet, questions: list[Question], options: Namespace) -> None:
-    model = LlamaModel(resolve_model(options.model, Reporter()), Settings().local_context)
-    # One Realm each, or the second would find its reranking already done.
-    realms = {name: asked.realm(model=model, strategy=name) for name in ("realm", "ircot")}
-    outcomes, inside, decode = defaultdict(list), Counter(), llama_cpp.llama_process
-
-    def clocked(*arguments: object) -> int:
-        started = time.perf_counter()
-        status = decode(*arguments)
-        inside[name] += time.perf_counter() - started
-        return status
-
-    for realm in realms.values():
-        realm.ask(WARM_UP, keep_trace=False)
-    with patch.object(llama_cpp, "llama_process", clocked):
-        for question in questions:
-            for name, realm in realms.items():
-                outcomes[name].append(Outcome.of(realm.ask(question.text, keep_trace=False)))
-    seconds = {name: sum(each.seconds for each in own) for name, own in outcomes.items()}
-    row(asked.name, "Seconds", "Tokens", "Answers", "realm's time over it", "Outside llama.cpp")
-    for name, own in outcomes.items():
-        means = f"{seconds[name] / len(own):.1f}", f"{mean(each.tokens for each in own):.0f}"
-        shares = f"{seconds['realm'] / seconds[name]:.2f}", f"{1 - inside[name] / seconds[name]:.1%}"
-        row(name, *means, quality(questions, own), *shares)
-
-
 PARTS = {
     "index": (index, ["postgres-dev", "filings-dev"]),
     "search": (search, ["postgres-dev"]),
     "ask": (ask, ["everyday-dev"]),
     "quick": (ask, ["everyday-dev"]),
-    "warm": (warm, ["hotpotqa-dev"]),
 }
 
 
