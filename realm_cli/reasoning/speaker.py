@@ -22,6 +22,7 @@ class Claim:
     settled: bool = False  # it was written again after a pause, and is not paused for twice
     is_last: bool = False  # of its thought
     is_draft: bool = False  # it is a reply
+    lead_up: str = ""  # what came before that reply, and so names what it lacks
 
 
 class Speaker(Protocol):

@@ -152,8 +152,9 @@ def test_always_answer_gives_the_guess_with_no_source(folder):
     assert (answer.status, answer.answer, answer.citations) == ("answered", "Ada Lovelace", [])
 
 
-@pytest.mark.parametrize(("name", "status"), [("smollm3-3b", "answered"), ("scripted", "not_found")])
+@pytest.mark.parametrize(("name", "status"), [("vague", "answered"), ("scripted", "not_found")])
 def test_only_a_model_that_cannot_point_is_believed_on_its_words(folder, name, status, monkeypatch):
+    monkeypatch.setitem(profile._PROFILES, "vague", Profile(cannot_point=True))
     undecided = SimpleNamespace(name="undecided", judge=lambda pairs: [(0.05, 0.05)])
     monkeypatch.setattr("realm_cli.api.load_checker", lambda *_: undecided)
     model = ScriptedModel("A clogged filter is why the bilge pump stops.", name=name)

@@ -6,7 +6,7 @@ from realm_cli.learned.fitted import fit_for
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.pausing.decide import decide
 from tests.reasoning.lark import DESK, LEADER, ONE_HOP, SEARCH, TWO_HOPS, files_delivered, one_hop, two_hops
-from tests.scripted import ScriptedModel, run_with
+from tests.scripted import CHATML, ScriptedModel, run_with
 
 NO_FIT = fit_for([], "any", "any", "free")
 BOTH_STEPS = f"{LEADER}\n\n{DESK}\n</think>"
@@ -102,6 +102,12 @@ def test_entropy_falls_once_the_passage_is_in_view_and_prefetch_had_the_name(fol
     events = run_with(folder, two_hops(thought=BOTH_STEPS), TWO_HOPS)
     before, after = (step_saying(step, events).signals["entity_entropy"] for step in (LEADER, DESK))
     assert before > after and events[-1].prefetch_hit_rate > 0
+
+
+def test_the_entropy_of_not_found_is_that_of_the_question(folder):
+    model = ScriptedModel(reply="NOT FOUND", template=CHATML)
+    events = run_with(folder, model, "Where does the leader of Project Lark sit, in Brindle?", threshold=1)
+    assert step_saying("Not found.", events).signals["entity_entropy"] > 0
 
 
 @pytest.mark.parametrize("signal", ["confidence", "entity_entropy"])

@@ -29,7 +29,7 @@ def entropy_of(step: Claim, evidence: Evidence) -> float:
     """
     if _is_made_up(step, evidence):
         return 1.0
-    entities = _entities_in(step.about or step.text, evidence.lookup)
+    entities = _entities_in(step.about or step.lead_up or step.text, evidence.lookup)
     found = filter(None, map(evidence.prefetcher.whereabouts, entities))
     return mean([_gain_of_search(scores, evidence) for scores in found] or [0.0]) / 2
 

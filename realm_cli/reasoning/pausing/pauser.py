@@ -58,8 +58,8 @@ class Pauser:
     def pauses_at(self, reply: Reply) -> Generator[Event, None, bool]:
         """For what the reply asks. A reply that no weighed step led up to is weighed as one."""
         meter = self._run.meter
+        thought = meter.steps[-1].text if meter.steps else ""
         if reply.requests and self._desk.is_open:
-            thought = meter.steps[-1].text if meter.steps else ""
             if query := _searches(reply.requests):
                 asked = "; ".join(map(str, reply.requests))
                 yield meter.record(asked, paused=True, query=query, decision="the model asked for it")
@@ -67,7 +67,8 @@ class Pauser:
             return True
         if self._is_current or not (reply.text or reply.is_not_found):
             return False
-        draft = Claim(reply.text or "Not found.", is_last=True, is_draft=True)
+        lead_up = thought or reply.text or self._run.text
+        draft = Claim(reply.text or "Not found.", is_last=True, is_draft=True, lead_up=lead_up)
         return self._is_worth_weighing(draft) and (yield from self._pause_if_unsure(draft))
 
     @property
