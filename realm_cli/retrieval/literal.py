@@ -62,9 +62,9 @@ def find_matches(index: Index, pattern: regex.Pattern[str], scope: Scope | None 
             ]
             text, starts = _joined(passages)
             seconds_left += _SECONDS_A_CHARACTER * len(text)
-            started = time.process_time()
+            started = time.thread_time()  # other questions may be under way in this process
             spans = _spans(pattern, text, seconds_left, _MOST_MATCHES - len(results))
-            seconds_left -= time.process_time() - started
+            seconds_left -= time.thread_time() - started
             results += _results(passages, starts, spans)
     return results
 
