@@ -35,7 +35,7 @@ def converse(run: Run, speaker: Speaker, pauser: Pauser | None = None) -> Iterat
         if second.text or second.is_not_found or second.quotes:
             reply = second.in_place_of(reply)
             verdict = check_reply(run, speaker, reply).after(verdict)
-    yield from give_answer(run, reply, verdict, pauser.confidence if pauser else None)
+    yield from give_answer(run, reply, verdict, pauser.confidence_in(verdict.exhibits) if pauser else None)
 
 
 def think_and_reply(run: Run, speaker: Speaker, pauser: Pauser | None) -> Generator[Event, None, Reply]:

@@ -50,6 +50,12 @@ def test_a_pause_takes_the_statement_back(folder):
     assert "upstairs" not in model.prompts("\n-")[0] + model.prompts("reply")[-1]
 
 
+def test_a_pause_whose_passages_it_does_not_use_does_not_overturn_its_doubt(folder):
+    answer = run_with(folder, stating(LEADER, confidence=sees_the_desk), TWO_HOPS)[-1]
+    assert [step.signals["confidence"] for step in answer.steps] == [0, 1]
+    assert answer.status == "not_found"
+
+
 @pytest.mark.parametrize("made_up", ["The desk of Nadia Okoro is in Paris.", "Nadia Okoro has desk 417."])
 def test_a_made_up_name_or_figure_is_a_pause_however_sure_it_is(folder, made_up):
     answer = run_with(folder, stating([made_up, DESK]), TWO_HOPS)[-1]

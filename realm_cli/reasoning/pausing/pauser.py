@@ -1,9 +1,10 @@
 """Weighs the steps and replies of one question, and pauses where the score or the model calls for it."""
 
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 
 from realm_cli.config import signals_in
 from realm_cli.reasoning.events import Event
+from realm_cli.reasoning.exhibit import Exhibit
 from realm_cli.reasoning.pausing.confidence import Opinion, ask_confidence
 from realm_cli.reasoning.pausing.decide import Decision, Pause, Signals, by_lot, decide, is_unsure
 from realm_cli.reasoning.pausing.entropy import entropy_of
@@ -22,11 +23,19 @@ class Pauser:
         self._asked_at: int | None = None  # the count of pauses when its confidence was last asked for
         self._content_at: int | None = None  # and when it last had nothing to ask for
         self._exhibits_then = 0  # in view when its confidence was last asked for
+        self._given_beforehand: list[tuple[set[Exhibit], float]] = []  # each with what was in view
 
     @property
     def confidence(self) -> float | None:
         """None unless it was given for the evidence as that now stands."""
         return self._opinion.confidence if self._is_current else None
+
+    def confidence_in(self, used: Collection[Exhibit]) -> float | None:
+        """A small model grows surer as passages pile up. Those that its answer does not use are no reason."""
+        if self.confidence is None or not used:
+            return self.confidence
+        first = next((given for in_view, given in self._given_beforehand if in_view.issuperset(used)), 1.0)
+        return min(first, self.confidence)
 
     def weigh(self, step: Claim) -> Generator[Event, None, None]:
         """Records the step, and pauses if that is decided."""
@@ -100,6 +109,8 @@ class Pauser:
         """It is asked for once on the same evidence, and again before an earlier word could cause a pause."""
         if not self._speaker.follows_rules:
             self._opinion = Opinion(step.confidence)
+            if step.confidence is not None:
+                self._given_beforehand.append((set(self._run.evidence.exhibits), step.confidence))
             return step.confidence
         last = self.confidence
         would_pause = last is not None and self._decide({"confidence": last} | others).pause
