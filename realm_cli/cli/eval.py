@@ -80,7 +80,7 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="SIGNAL",
-            help="Leave out confidence, entity_entropy or support.",
+            help="Leave out confidence or entity_entropy.",
         ),
     ] = None,
     random_pauses: Annotated[

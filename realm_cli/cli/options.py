@@ -45,7 +45,7 @@ MaxThinkingOption = Annotated[
 ]
 ThinkOption = Annotated[
     bool | None,
-    typer.Option("--think/--no-think", help="Let a thinking model think freely, or put it on guided steps."),
+    typer.Option("--think/--no-think", help="Whether a thinking model thinks before it answers."),
 ]
 PathOption = Annotated[
     list[str] | None,

@@ -29,7 +29,7 @@ def grade(question: Question, outcome: Outcome) -> Grade:
     cited = {PurePath(citation["path"]).name for citation in outcome.citations}
     if cited and question.sources and cited.isdisjoint(PurePath(source).name for source in question.sources):
         return "wrong"
-    if len(whole.split()) > _LONGEST or "documents disagree" in whole:
+    if len(whole.split()) > _LONGEST:
         return "wrong"
     for points in accept:
         if all(_holds(whole, point) for point in points) and any(_holds(direct, point) for point in points):

@@ -32,7 +32,7 @@ FALLBACK = CatalogueModel(
     "HuggingFaceTB/SmolLM3-3B",
     "SmolLM3-3B-Q4_0.gguf",
     1_800_000_000,
-    "Thinks; taken when the default is refused",
+    "Taken when the default is refused",
     revision="fcdab600285a1a9288ed2b08a38e2499bb9cca79",
     quantization="Q4_0",
     download_size=6_200_000_000,
