@@ -39,7 +39,6 @@ SCAFFOLD = (
 # For a model that states the facts first.
 VOTE_BEFOREHAND = "Do the passages answer the question? Reply Yes or No."
 STATE = "Answer in one or two sentences, with the exact figures, names and conditions."
-STATE_CLOSELY = "Answer in one short sentence, in the very words of the passages."
 IN_FEW_WORDS = "Answer in as few words as possible."
 BREAK_DOWN = "Break each question into simple ones."
 

@@ -80,18 +80,8 @@ def test_with_no_evidence_it_is_not_asked(indexed):
     assert (answer.status, answer.guess, model.prompts("reply")) == ("not_found", "", [])
 
 
-def test_if_nothing_of_a_statement_is_left_it_states_again_once(folder):
-    def statement(prompt):
-        return LEADER if prompts.STATE_CLOSELY in prompt else "Nobody was ever put in charge of anything."
-
-    answer = run_with(folder, model := stating(statement, "Nadia Okoro"), ONE_HOP)[-1]
-    assert answer.answer == "Nadia Okoro" and "Nobody" not in model.prompts("reply")[1]
-
-
-@pytest.mark.parametrize(
-    "first", ["No, nobody was ever put in charge of anything.", "It comes to 900 euros."]
-)
-def test_a_yes_a_no_or_a_sum_that_fails_is_not_stated_again(folder, first):
+def test_a_statement_that_fails_the_check_gets_no_second_try(folder):
+    first = "Nobody was ever put in charge of anything."
     answer = run_with(folder, stating([first, LEADER]), ONE_HOP, max_pauses=0)[-1]
     assert (answer.status, answer.guess.strip()) == ("not_found", first)
 

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from realm_cli.models.parts import Part
 from realm_cli.reasoning import prompts
 from realm_cli.reasoning.boundaries import ends_statement
-from realm_cli.reasoning.checking.exact import lacking_figure, lacking_name
+from realm_cli.reasoning.checking.exact import lacking_name
 from realm_cli.reasoning.checking.verdict import Verdict
 from realm_cli.reasoning.effort import Budget
 from realm_cli.reasoning.events import Event, Wrote
@@ -30,7 +30,7 @@ class Stating:
     def __init__(self, meter: Meter, question: str, budget: Budget, asks_confidence: bool) -> None:
         self._meter, self._model, self._question, self._budget = meter, meter.model, question, budget
         self._asks_confidence = asks_confidence
-        self._evidence, self._request = "", prompts.STATE
+        self._evidence = ""
         self._searched: list[str] = []
         self._statement: Reply | None = None
         self._before_statement = 0
@@ -49,7 +49,7 @@ class Stating:
             confidence = share_of_yes(model, self._opening(prompts.VOTE_BEFOREHAND))
             self._meter.uses["confidence"] += model.count(*self._opening(prompts.VOTE_BEFOREHAND))
         self._before_statement = model.mark()
-        model.append(*self._opening(self._request))
+        model.append(*self._opening(prompts.STATE))
         written = yield from write(
             model, self._budget.answer, steady(model), ("\nQuestion:",), ends_statement
         )
@@ -84,7 +84,7 @@ class Stating:
         model, said = self._model, self._statement.text if self._statement else ""
         model.rewind(self._before_statement)  # it would go on believing what it had made up
         asked = [each for each in self._sub_questions() if not repeats(each, self._searched)]
-        model.append(*self._opening(self._request), said)
+        model.append(*self._opening(prompts.STATE), said)
         if self._searched and not asked:  # its statement again, in other words, would find the same
             return []
         queries = [*asked[-_MOST_SEARCHED:], " ".join(without_marks(said).split())]
@@ -97,18 +97,8 @@ class Stating:
             self.begin(f"{self._evidence}{text.removeprefix(prompts.MORE_EVIDENCE).strip()}\n\n")
 
     def take_back(self, verdict: Verdict) -> bool:
-        """Shown its faults, it repeats them. So if nothing is left, it begins again, closer to the text."""
-        head = verdict.doubts[0].sentence
-        # It would swap a yes for a no as readily, and give a rule in place of the sum that it had worked out.
-        if not verdict.fault or yes_or_no(head) is not None or lacking_figure(head, self._known):
-            return False
-        self._request = prompts.STATE_CLOSELY
-        self.begin(self._evidence)
-        return True
-
-    @property
-    def _known(self) -> str:
-        return f"{self._question}\n{self._evidence}"
+        """Shown its faults, it repeats them. Asked afresh, it gives something true that is no answer."""
+        return False
 
     def _sub_questions(self) -> list[str]:
         """Without those whose names it has made up, or has taken from the examples."""
@@ -116,7 +106,8 @@ class Stating:
         lead = [*self._opening(prompts.BREAK_DOWN), examples]
         lines = probe(self._model, lead, _SUB_QUESTION_TOKENS, _ends_sub_questions).splitlines()
         asked = dict.fromkeys(f"{line.partition('?')[0].strip('- ')}?" for line in lines if "?" in line)
-        return [each for each in asked if not lacking_name(each, self._known)]
+        known = f"{self._question}\n{self._evidence}"
+        return [each for each in asked if not lacking_name(each, known)]
 
     def _opening(self, request: str) -> list[Part]:
         """A request that follows the question, in the same turn."""
