@@ -6,6 +6,7 @@ import llama_cpp
 import numpy as np
 import pytest
 
+from realm_cli.models.llama import allocation
 from realm_cli.models.llama.model import LlamaModel
 from realm_cli.models.llama.remembering import RememberingModel
 from realm_cli.models.profile import GREEDY, THINKING, ModelFile
@@ -41,6 +42,30 @@ def assert_as_if_fresh(model, file):
     fresh = LlamaModel(file, 4096)
     fresh._prompt = list(model._prompt)
     np.testing.assert_allclose(next_logits(model), next_logits(fresh), atol=0.02)
+
+
+def assert_grows_and_reads_nothing_again(file, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(allocation, "_FIRST_CPU_CONTEXT", 256)
+        model = begin(LlamaModel(file, 1024))
+    list(model.generate(3, GREEDY))
+    step, before = model.mark(), model.tokens_used
+    model.append(evidence := " 7" * (600 // model.count(" 7")))
+    assert llama_cpp.llama_n_ctx(model._context) == 256
+    assert_as_if_fresh(model, file)
+    assert llama_cpp.llama_n_ctx(model._context) == 1024
+    assert model.tokens_used - before <= model.count(evidence) + 1
+    model.rewind(step)
+    model.append("Other evidence.")
+    assert_as_if_fresh(model, file)
+
+
+def test_a_hybrid_grows_its_context(hybrid, monkeypatch):
+    assert_grows_and_reads_nothing_again(hybrid, monkeypatch)
+
+
+def test_a_real_model_grows_its_context(tiny_file, monkeypatch):
+    assert_grows_and_reads_nothing_again(tiny_file, monkeypatch)
 
 
 def test_a_hybrid_goes_back_through_a_snapshot(hybrid):

@@ -15,6 +15,8 @@ from realm_cli.models.llama.amx import amx_crashes
 _CPU_BATCH, _GPU_BATCH = 128, 512
 # Tried in turn, since the bindings lack llama.cpp's own estimate. A try that does not fit fails early.
 _GPU_LAYERS = (999, 48, 32, 24, 16, 8, 0)
+# A context takes all its memory when it is made, and most questions need no more than this.
+_FIRST_CPU_CONTEXT = 2048
 
 
 def silence_log() -> None:
@@ -23,7 +25,7 @@ def silence_log() -> None:
 
 
 def load_model(path: Path, context_size: int, gpu_layers: int | None = None) -> tuple[Any, Any, int]:
-    """The weights, a context, and its size, which is no more than the model was trained for."""
+    """The weights, a context, and the size that it may grow to: at most what the model was trained for."""
     silence_log()
     llama_cpp.llama_backend_init()
     for layers in _layers_to_try(gpu_layers):
@@ -31,7 +33,7 @@ def load_model(path: Path, context_size: int, gpu_layers: int | None = None) -> 
             continue
         size = min(context_size, llama_cpp.llama_model_n_ctx_train(weights))
         try:
-            return weights, new_context(weights, size), size
+            return weights, new_context(weights, size if layers else min(size, _FIRST_CPU_CONTEXT)), size
         except RealmError:
             llama_cpp.llama_model_free(weights)
             if not layers:

@@ -77,6 +77,14 @@ class KVCache:
         self._logits_at = len(pending) - 1
         return self._logits_at
 
+    def move_to(self, context: Any) -> None:
+        """Go on in another context, with all that has been read."""
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, 0))()
+        llama_cpp.llama_state_seq_get_data(self._context, state, len(state), 0)
+        self._context, self._memory, self._logits_at = context, llama_cpp.llama_get_memory(context), None
+        if not llama_cpp.llama_state_seq_set_data(context, state, len(state), 0):
+            self._clear()
+
     def rewind(self, length: int) -> None:
         # The last token kept was read in one batch with what followed it, and rounding depends on the batch.
         if len(self._tokens) > length:

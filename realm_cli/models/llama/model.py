@@ -56,6 +56,10 @@ class LlamaModel:
     def tokens_used(self) -> int:
         return self._cache.tokens_read
 
+    @property
+    def _context(self) -> Any:
+        return self._contexts[0]
+
     def start(self, parts: Sequence[Part]) -> None:
         self._set_prompt(self._vocabulary.with_bos(self._vocabulary.encode(parts)))
         request = max((at for at, part in enumerate(parts) if not isinstance(part, Markup)), default=0)
@@ -117,11 +121,19 @@ class LlamaModel:
         return "".join(self.generate(OPENING_TOKENS, GREEDY))
 
     def _use_context(self, context: Any) -> None:
-        self._context = context
-        self._contexts.append(self._context)
-        self._cache = KVCache(self._weights, self._context, self._prefixes)
+        self._contexts.append(context)
+        self._cache = KVCache(self._weights, context, self._prefixes)
+
+    def _grow_context(self) -> None:
+        size = min(2 * len(self._prompt), self.context_size)
+        larger = new_context(self._weights, size, self._watcher and self._watcher.callback)
+        self._cache.move_to(larger)
+        llama_cpp.llama_free(self._contexts.pop())
+        self._contexts.append(larger)
 
     def _read_prompt(self) -> int:
+        if len(self._prompt) > llama_cpp.llama_n_ctx(self._context):
+            self._grow_context()
         self._cache.read_fixed(self._fixed)
         return self._cache.read(self._prompt, self._forks, may_guess=self.guesses and not self._watcher)
 
