@@ -103,7 +103,7 @@ def _model(settings: Settings) -> Iterator[Finding]:
         size + settings.local_context * _CACHE_BYTES_A_TOKEN + _BESIDE_WEIGHTS,
         psutil.virtual_memory(),
     )
-    detail = f"a question takes about {needed / _GB:.1f} GB, and {memory.available / _GB:.1f} GB are free"
+    detail = f"a question may take {needed / _GB:.1f} GB, and {memory.available / _GB:.1f} GB are free"
     if needed <= memory.available:
         yield Finding("memory", "ok", detail)
     else:

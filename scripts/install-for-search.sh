@@ -20,7 +20,7 @@ with open("pyproject.toml", "rb") as file:
 
 sh scripts/install-torch.sh "$python"
 if ! echo "$libraries" | install --requirement /dev/stdin; then
-    command -v "${CXX:-c++}" >/dev/null || echo "hnswlib needs a C++ compiler: see docs/installing.md." >&2
+    command -v "${CXX:-c++}" >/dev/null || echo "hnswlib needs a C++ compiler. docs/installing.md gives a way without one." >&2
     exit 1
 fi
 install --no-deps --editable .
