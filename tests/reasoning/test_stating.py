@@ -80,8 +80,15 @@ def test_with_no_evidence_it_is_not_asked(indexed):
     assert (answer.status, answer.guess, model.prompts("reply")) == ("not_found", "", [])
 
 
-def test_a_statement_that_fails_the_check_gets_no_second_try(folder):
-    first = "Nobody was ever put in charge of anything."
+@pytest.mark.parametrize(
+    "first",
+    [
+        "Nobody was ever put in charge of anything.",
+        "No, nobody was ever put in charge of anything.",
+        "It comes to 900 euros.",
+    ],
+)
+def test_a_statement_that_fails_the_check_gets_no_second_try(folder, first):
     answer = run_with(folder, stating([first, LEADER]), ONE_HOP, max_pauses=0)[-1]
     assert (answer.status, answer.guess.strip()) == ("not_found", first)
 

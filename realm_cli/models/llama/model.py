@@ -125,8 +125,8 @@ class LlamaModel:
         self._cache = KVCache(self._weights, context, self._prefixes)
 
     def _grow_context(self) -> None:
-        size = min(2 * len(self._prompt), self.context_size)
-        larger = new_context(self._weights, size, self._watcher and self._watcher.callback)
+        """A context with a callback never comes here, since `watch` makes it at its full size."""
+        larger = new_context(self._weights, min(2 * len(self._prompt), self.context_size))
         self._cache.move_to(larger)
         llama_cpp.llama_free(self._contexts.pop())
         self._contexts.append(larger)
