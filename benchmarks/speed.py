@@ -15,18 +15,16 @@ import time
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean
 
 import psutil
 from corpora import WORK, data_parser
-from gguf import GGUFReader
 from report import row
 from sets import MODEL, QuestionSet, question_set
 
 import realm_cli
-from realm_cli.config import Settings
 from realm_cli.evaluation.grading import GRADES
 from realm_cli.evaluation.questions import Question
 from realm_cli.evaluation.rows import Outcome
@@ -67,8 +65,14 @@ def timed(command: Command) -> Timed:
 
 
 def race(rounds: list[dict[str, Command]]) -> dict[str, list[Timed]]:
-    results = [{name: timed(command) for name, command in commands.items()} for commands in rounds]
-    return {name: [result[name] for result in results] for name in rounds[0]}
+    """Each turn is added to work/races.jsonl, so that what was printed can be read."""
+    times: dict[str, list[Timed]] = {name: [] for name in rounds[0]}
+    with (WORK / "races.jsonl").open("a", encoding="utf-8") as log:
+        for commands in rounds:
+            for name, command in commands.items():
+                times[name].append(turn := timed(command))
+                print(json.dumps({"command": command, **asdict(turn)}, default=str), file=log, flush=True)
+    return times
 
 
 def compare(title: str, ours: list[Timed], peer: str, theirs: list[Timed]) -> None:
@@ -129,23 +133,12 @@ def ask(asked: QuestionSet, questions: list[Question], options: Namespace) -> No
     row("realm", quality(questions, [Outcome.from_json(json.loads(t.output)) for t in times["realm"]]))
     for name in peers:
         row(name, quality(questions, [outcome_of(each.output.strip()) for each in times[name]]))
-    peak, file, cache = max(each.peak for each in times["realm"]), gguf.stat().st_size, cache_size(gguf)
-    print(f"Peak memory: {peak / 1e6:.0f} MB. Model file: {file / 1e6:.0f}. KV cache: {cache / 1e6:.0f}.")
+    for name, side in times.items():
+        row(name, f"peak memory {max(each.peak for each in side) / 1e9:.2f} GB")
 
 
 def outcome_of(reply: str) -> Outcome:
     return Outcome("not_found" if reply.lower().startswith("not found") else "answered", reply, [], 1, 0, 0)
-
-
-def cache_size(gguf: Path) -> int:
-    """Keys and values of two bytes each, for the whole context."""
-    fields = {name.partition(".")[2]: field for name, field in GGUFReader(gguf).fields.items()}
-    layers, heads, kv_heads, width = (
-        fields[name].contents()
-        for name in ("block_count", "attention.head_count", "attention.head_count_kv", "embedding_length")
-    )
-    size = fields["attention.key_length"].contents() if "attention.key_length" in fields else width // heads
-    return 2 * 2 * layers * kv_heads * size * Settings().local_context
 
 
 PARTS = {
