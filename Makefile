@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SEARCH := When did the Berlin Wall fall?
-QUESTION := Who directed the film that won Best Picture the year the Berlin Wall fell?
+QUESTION := In which month does the supplier of the part that failed at Skerrow Point close?
 
 .PHONY: install demo demo-notice lint quick test test-thinking check-install check-lower-bounds
 
