@@ -8,6 +8,7 @@ quick   the same with --effort quick, and peers that do not let it think
 
 import compileall
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,10 @@ REALM = [Path(sys.executable).with_name("realm")]
 PEERS = Path(__file__).with_name("peers")
 USUAL = [sys.executable, PEERS / "usual_stack.py"]
 WARM_UP = "What is this folder about?"
+# A peer's model often refuses in words of its own, which must not count as a wrong answer.
+REFUSAL = re.compile(
+    r"[^.]*\b(not|no) (\w+ )?(found|answer|mention|information|provide|contain|specif|state|available)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -138,7 +143,7 @@ def ask(asked: QuestionSet, questions: list[Question], options: Namespace) -> No
 
 
 def outcome_of(reply: str) -> Outcome:
-    return Outcome("not_found" if reply.lower().startswith("not found") else "answered", reply, [], 1, 0, 0)
+    return Outcome("not_found" if REFUSAL.match(reply) else "answered", reply, [], 1, 0, 0)
 
 
 PARTS = {

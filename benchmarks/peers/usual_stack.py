@@ -14,7 +14,7 @@ from rank_bm25 import BM25Okapi
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 EMBEDDER, RERANKER = "sentence-transformers/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
-WORDS = 150  # about what the embedder reads
+CHUNK = re.compile(r"\S.{0,999}(?= |$)|\S{1000}")  # 1,000 characters: about what the embedder reads
 
 
 def words(text: str) -> list[str]:
@@ -36,8 +36,7 @@ def read(file: Path) -> str:
 def index(folder: str, store: str) -> None:
     chunks = []
     for file in sorted(filter(Path.is_file, Path(folder).rglob("*"))):
-        text = read(file).split()
-        chunks += [" ".join(text[at : at + WORDS]) for at in range(0, len(text), WORDS)]
+        chunks += CHUNK.findall(" ".join(read(file).split()))
     vectors = SentenceTransformer(EMBEDDER, local_files_only=True).encode(chunks, normalize_embeddings=True)
     graph = hnswlib.Index("ip", vectors.shape[1])
     graph.init_index(len(chunks))
