@@ -72,6 +72,7 @@ def timed(command: Command) -> Timed:
 def race(rounds: list[dict[str, Command]]) -> dict[str, list[Timed]]:
     """Each turn is added to work/races.jsonl, so that what was printed can be read."""
     times: dict[str, list[Timed]] = {name: [] for name in rounds[0]}
+    WORK.mkdir(exist_ok=True)
     with (WORK / "races.jsonl").open("a", encoding="utf-8") as log:
         for commands in rounds:
             for name, command in commands.items():
