@@ -81,7 +81,7 @@ def fused_pool(lookup: Lookup, size: int) -> list[Result]:
     """The best by full text and by vector together, before any reranking."""
     # A query of stop words alone ("to be or not to be") is looked for as it stands.
     terms = [*map(lookup.any_form, lookup.words), *map(phrase, exact_terms(lookup.query))]
-    bm25 = dict(lookup.fulltext.ranked(" OR ".join(terms) or phrase(lookup.query), 2 * size))
+    bm25 = dict(lookup.fulltext.ranked_by_any(terms or [phrase(lookup.query)], 2 * size))
     by_vector = _by_vector(lookup, list(bm25), 2 * size) if can_read(lookup.embedder, lookup.query) else []
     stored = {passage.id: passage for passage in lookup.index.passages([*bm25, *by_vector])}
     # Copies share a vector, so ranking vectors gives them one place between them.

@@ -112,7 +112,7 @@ class Lookup:
         return {word: self.fulltext.rarity(phrase(word)) for word in words}
 
     def lacks(self, word: str) -> bool:
-        return not self.fulltext.matching(phrase(word))
+        return not self.fulltext.some_matching(phrase(word), 0)
 
     def words_in(self, passage_id: int) -> set[str]:
         return {word for word, holders in self.holders.items() if passage_id in holders}

@@ -4,7 +4,8 @@ import json
 import math
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Set
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import closing
 from copy import copy
 from itertools import islice
@@ -16,6 +17,7 @@ _PLUS_PLUS = re.compile(r"(?<=[a-z])\+\+")
 _SHARP = re.compile(r"(?<=\b[a-z])#(?!\w)")
 
 _COLUMN_WEIGHTS = "1.0, 2.0, 1.0"  # file name, heading, body
+_ENOUGH_TO_RANK = 20_000  # matches
 
 
 def searchable(text: str) -> str:
@@ -38,7 +40,11 @@ def beginning_with(text: str) -> str:
 
 
 def any_of(texts: Iterable[str]) -> str:
-    return f"({' OR '.join(map(phrase, texts)) or phrase('')})"
+    return _either(map(phrase, texts))
+
+
+def _either(expressions: Iterable[str]) -> str:
+    return f"({' OR '.join(expressions) or phrase('')})"
 
 
 def all_of(*expressions: str) -> str:
@@ -74,7 +80,7 @@ class FullText:
             query = "SELECT id FROM passages WHERE file_id IN (SELECT value FROM json_each(?))"
             self._within = {row[0] for row in connection.execute(query, (json.dumps(list(file_ids)),))}
         self._without: Set[int] = frozenset()
-        self._matches: dict[str, set[int]] = {}
+        self._matches: dict[tuple[str, int], set[int]] = {}
 
     def within(self, passage_ids: Collection[int]) -> "FullText":
         narrowed = copy(self)  # they share what has been looked up
@@ -97,10 +103,29 @@ class FullText:
             allowed = (row for row in rows if self._allows(row[0]))
             return [(passage_id, score) for passage_id, score in islice(allowed, limit)]
 
+    def ranked_by_any(self, terms: Sequence[str], limit: int) -> list[tuple[int, float]]:
+        """In a large index, the commonest of these expressions add to a score, but bring in no passage."""
+        rare, common, matches = list[str](), list[str](), 0
+        for term in sorted(terms, key=lambda term: len(self.matching(term))):
+            (rare if matches < _ENOUGH_TO_RANK else common).append(term)
+            matches += len(self.matching(term))
+        if not common:
+            return self.ranked(_either(terms), limit)
+        # FTS5 has no optional term, so the passages with a common one are scored apart.
+        alone = self.ranked(_either(rare), limit)
+        with_common = self.ranked(all_of(_either(rare), _either(common)), limit)
+        return Counter(dict(alone + with_common)).most_common(limit)
+
     def matching(self, expression: str) -> set[int]:
         everywhere = self._everywhere(expression)
         found = everywhere if self._within is None else everywhere & self._within
         return found - self._without if self._without else found
+
+    def some_matching(self, expression: str, most: int) -> set[int]:
+        """All matches, unless they are more than `most`: then only enough to show that, and sooner."""
+        if self._within is not None:
+            return self.matching(expression)
+        return self._everywhere(expression, most + 1 + len(self._without)) - self._without
 
     def rarity(self, expression: str) -> float:
         """Inverse frequency in the whole index, from near 0 (everywhere) to 1 (in one passage or none)."""
@@ -110,10 +135,9 @@ class FullText:
     def _allows(self, passage_id: int) -> bool:
         return passage_id not in self._without and (self._within is None or passage_id in self._within)
 
-    def _everywhere(self, expression: str) -> set[int]:
-        if expression not in self._matches:
-            query = "SELECT json_group_array(rowid) FROM passage_text WHERE passage_text MATCH ?"
-            self._matches[expression] = set(
-                json.loads(self._connection.execute(query, (expression,)).fetchone()[0])
-            )
-        return self._matches[expression]
+    def _everywhere(self, expression: str, limit: int = -1) -> set[int]:
+        if (key := (expression, limit)) not in self._matches:
+            rows = "SELECT rowid FROM passage_text WHERE passage_text MATCH ? LIMIT ?"
+            (ids,) = self._connection.execute(f"SELECT json_group_array(rowid) FROM ({rows})", key).fetchone()
+            self._matches[key] = set(json.loads(ids))
+        return self._matches[key]

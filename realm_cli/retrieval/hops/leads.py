@@ -12,7 +12,7 @@ from realm_cli.documents.passage import HEADING_SEPARATOR, Link, Passage
 from realm_cli.retrieval.hops.treehop import TreeHop
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.result import Hop, Result
-from realm_cli.store.fulltext import any_of, in_title, near, opening_with, phrase
+from realm_cli.store.fulltext import all_of, any_of, in_title, near, opening_with, phrase
 from realm_cli.store.index import StoredPassage
 from realm_cli.text.folding import fold
 from realm_cli.text.mentions import find_mentions
@@ -23,6 +23,7 @@ _MOST_MENTIONS = 24
 _TARGETS_PER_LEAD = 3
 _TITLES_TRIED = 16
 _MOST_HOLDERS = 300  # a thing that more passages mention points nowhere, unless one is titled by it
+_MOST_COUNTED = 3000  # and one that titles more than these points nowhere at all
 _MOST_TERMS = 4
 _MOST_TERM_HOLDERS = 40
 _PLAIN_PAIR = re.compile(r"\b(?=(([a-z]{3,})(?: [a-z]{3,})?)\b)")  # each word, alone and with the next
@@ -79,10 +80,12 @@ class _LeadFinder:
             expression = phrase(mention.text)
             if mention.kind == "name" and len(words) > 1:  # people gain and lose middle names
                 expression = f"({expression} OR {near(words[0], words[-1], max(len(words) - 2, 2))})"
-            holders = fulltext.matching(expression)
-            titled = fulltext.matching(in_title(expression))
-            opening = holders & fulltext.matching(opening_with(words[0]))
+            titled = fulltext.some_matching(in_title(expression), _MOST_COUNTED)
+            holders = fulltext.some_matching(expression, _MOST_COUNTED)
             candidates = holders if len(holders) <= _MOST_HOLDERS else titled
+            if not 0 < len(candidates) <= _MOST_COUNTED:
+                continue
+            opening = fulltext.matching(all_of(expression, opening_with(words[0])))
             hop = Hop(self.source, mention.kind, mention.text, max(mention.offset - heading_length, 0))
             yield Lead(hop, len(holders), self._best(candidates, titled, opening))
 
@@ -91,34 +94,30 @@ class _LeadFinder:
         text, fulltext = fold(self.source.text), self.lookup.fulltext
         own = set(self.lookup.words) | set(content_words(self.source.stored.passage.heading))
         words = [word for word in dict.fromkeys(content_words(text)) if word not in own]
-        telling = [
-            word for word in words if 0 < len(fulltext.matching(in_title(phrase(word)))) <= _MOST_HOLDERS
-        ]
+        titled = {word: fulltext.some_matching(in_title(phrase(word)), _MOST_HOLDERS) for word in words}
+        telling = [word for word in words if 0 < len(titled[word]) <= _MOST_HOLDERS]
         ranked = fulltext.ranked(in_title(any_of(telling)), _TITLES_TRIED)
         for stored in self.lookup.index.passages([passage_id for passage_id, _ in ranked]):
             for title in titles_of(stored.passage):
                 found = stems(title) and re.search(rf"\b{re.escape(fold(title))}\b", text)
                 if found and stored.id != self.source.stored.id:
-                    yield Lead(
-                        Hop(self.source, "title", title, found.start()),
-                        len(fulltext.matching(phrase(title))),
-                        [stored.id],
-                    )
+                    holders = fulltext.some_matching(phrase(title), _MOST_COUNTED)
+                    yield Lead(Hop(self.source, "title", title, found.start()), len(holders), [stored.id])
 
     def terms(self) -> Iterator[Lead]:
         """Rare plain words ("the duty officer") of the sentence that best fits the query."""
         text, fulltext, asked = self.source.text, self.lookup.fulltext, stems(self.lookup.query)
         spans = sentence_spans(text)
         start, end = max(spans, key=lambda span: len(stems(text[span[0] : span[1]]) & asked), default=(0, 0))
-        shared = []
+        holders: dict[Hop, set[int]] = {}
         for match in _PLAIN_PAIR.finditer(text, start, end):
             for term in dict.fromkeys([match[1], match[2]]):
                 is_new = len(stems(term) - asked) == len(term.split())
-                if is_new and 1 < len(fulltext.matching(phrase(term))) <= _MOST_TERM_HOLDERS:
-                    shared.append(Hop(self.source, "term", term, match.start()))
+                found = fulltext.some_matching(phrase(term), _MOST_TERM_HOLDERS) if is_new else set()
+                if 1 < len(found) <= _MOST_TERM_HOLDERS:
+                    holders[Hop(self.source, "term", term, match.start())] = found
                     break
-        holders = {hop: fulltext.matching(phrase(hop.text)) for hop in shared}
-        for hop in sorted(shared, key=lambda hop: (" " not in hop.text, len(holders[hop])))[:_MOST_TERMS]:
+        for hop in sorted(holders, key=lambda hop: (" " not in hop.text, len(holders[hop])))[:_MOST_TERMS]:
             titled = fulltext.matching(in_title(phrase(hop.text)))
             yield Lead(hop, len(holders[hop]), self._best(holders[hop], titled, set()))
 
