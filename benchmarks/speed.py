@@ -39,6 +39,7 @@ REALM = [Path(sys.executable).with_name("realm")]
 PEERS = Path(__file__).with_name("peers")
 USUAL = [sys.executable, PEERS / "usual_stack.py"]
 WARM_UP = "What is this folder about?"
+THOUGHT = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.S)
 # A peer's model often refuses in words of its own, which must not count as a wrong answer.
 REFUSAL = re.compile(
     r"[^.]*\b(not|no) (\w+ )?(found|answer|mention|information|provide|contain|specif|state|available)", re.I
@@ -138,13 +139,16 @@ def ask(asked: QuestionSet, questions: list[Question], options: Namespace) -> No
         compare(f"Cold `ask --effort {effort}`, {asked.name}", times["realm"], name, times[name])
     row("realm", quality(questions, [Outcome.from_json(json.loads(t.output)) for t in times["realm"]]))
     for name in peers:
-        row(name, quality(questions, [outcome_of(each.output.strip()) for each in times[name]]))
+        outputs = [each.output for each in times[name]]
+        words = mean(len(" ".join(THOUGHT.findall(output)).split()) for output in outputs)
+        row(name, quality(questions, list(map(outcome_of, outputs))), f"{words:.0f} words of thought")
     for name, side in times.items():
         row(name, f"peak memory {max(each.peak for each in side) / 1e9:.2f} GB")
 
 
-def outcome_of(reply: str) -> Outcome:
-    return Outcome("not_found" if REFUSAL.match(reply) else "answered", reply, [], 1, 0, 0)
+def outcome_of(output: str) -> Outcome:
+    reply = THOUGHT.sub("", output).strip()
+    return Outcome("answered" if reply and not REFUSAL.match(reply) else "not_found", reply, [], 1, 0, 0)
 
 
 PARTS = {

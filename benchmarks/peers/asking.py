@@ -25,11 +25,12 @@ def replier(gguf: str, mode: str) -> Callable[[str], str]:
         threads = min(threads, len(os.sched_getaffinity(0)))
     model = Llama(gguf, n_ctx=CONTEXT, n_threads=threads, n_threads_batch=threads, verbose=False)
     thinks = "<think>" in model.metadata["tokenizer.chat_template"]
-    system = {"role": "system", "content": f"{INSTRUCTIONS} /{mode}" if thinks else INSTRUCTIONS}
+    # Given a system message with more than its switch, SmolLM3 leaves its thought empty.
+    switch = [{"role": "system", "content": f"/{mode}"}] if thinks else []
 
     def reply(request: str) -> str:
-        messages = [system, {"role": "user", "content": request}]
+        messages = [*switch, {"role": "user", "content": f"{INSTRUCTIONS}\n\n{request}"}]
         completion = model.create_chat_completion(messages, **MODES[mode])
-        return completion["choices"][0]["message"]["content"].rpartition("</think>")[2].strip()
+        return completion["choices"][0]["message"]["content"]
 
     return reply
