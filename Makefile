@@ -3,6 +3,9 @@ BIN := .venv/bin
 SEARCH := When did the Berlin Wall fall?
 QUESTION := In which month does the supplier of the part that failed at Skerrow Point close?
 
+# The tests start hundreds of processes, and each would compile realm anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo demo-notice lint quick test test-thinking check-install check-lower-bounds
 
 install: .venv/installed
@@ -27,7 +30,7 @@ lint: .venv/tools-installed
 	$(BIN)/mypy
 
 quick: lint
-	$(BIN)/pytest -q -n auto -m "not slow"
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
 
 test: quick
 	sh scripts/install-servers.sh "$(CURDIR)/.venv/servers"

@@ -59,9 +59,8 @@ def bootstrap_interval(values: np.ndarray) -> list[float] | None:
     """The 95% percentile interval of the mean; None for a single value, which says nothing of spread."""
     if len(values) < 2:
         return None
-    random = np.random.default_rng(_SEED)
-    means = [values[random.integers(len(values), size=len(values))].mean() for _ in range(_RESAMPLES)]
-    return np.percentile(means, [2.5, 97.5]).tolist()
+    draws = np.random.default_rng(_SEED).integers(len(values), size=(_RESAMPLES, len(values)))
+    return np.percentile(values[draws].mean(axis=1), [2.5, 97.5]).tolist()
 
 
 def _score_all(
