@@ -7,7 +7,7 @@ from realm_cli.reasoning.checking.citations import cite
 from realm_cli.reasoning.events import Event, Retrieved, Shown
 from realm_cli.reasoning.exhibit import Exhibit
 from realm_cli.reasoning.meter import Meter
-from realm_cli.retrieval.compression import Excerpt, compress, reading_order
+from realm_cli.retrieval.compression import Excerpt, Sentence, compress, reading_order
 from realm_cli.retrieval.prefetch import Prefetcher
 from realm_cli.retrieval.result import Result
 from realm_cli.retrieval.scope import Scope
@@ -76,11 +76,18 @@ class Evidence:
     def numbered(self, numbers: Sequence[int]) -> list[Exhibit]:
         return [self.exhibits[n - 1] for n in dict.fromkeys(numbers) if 1 <= n <= len(self.exhibits)]
 
-    def fit(self, query: str, needed: list[Result], wanted: list[Result], budget: int) -> list[Excerpt]:
+    def fit(
+        self,
+        query: str,
+        needed: list[Result],
+        wanted: list[Result],
+        budget: int,
+        without: Collection[Sentence] = (),
+    ) -> list[Excerpt]:
         """Whole passages where the budget allows, and else their sentences that bear most on the query."""
         chosen = list(map(Excerpt.whole, needed))
         if self.size(chosen) > budget:
-            return self.compress(query, needed, budget)
+            return self.compress(query, needed, budget, without)
         left_out: dict[int, Result] = {}
         for result in wanted:
             if any(result.stored.vector_id == excerpt.result.stored.vector_id for excerpt in chosen):
@@ -90,18 +97,24 @@ class Evidence:
             else:
                 left_out.setdefault(result.stored.vector_id, result)
         if (left := budget - self.size(chosen)) >= _WORTH_CUTTING:
-            chosen += self.compress(query, list(left_out.values())[:_MOST_CUT], left)
+            chosen += self.compress(query, list(left_out.values())[:_MOST_CUT], left, without)
         return chosen
 
-    def compress(self, query: str, results: list[Result], budget: int) -> list[Excerpt]:
-        return compress(query, results, self.searcher.relevance, self._meter.model.count, budget)
+    def compress(
+        self, query: str, results: list[Result], budget: int, without: Collection[Sentence] = ()
+    ) -> list[Excerpt]:
+        return compress(query, results, self.searcher.relevance, self._meter.model.count, budget, without)
+
+    @property
+    def seen(self) -> set[Sentence]:
+        return {(each.result.stored.vector_id, span) for each in self.excerpts for span in each.spans}
 
     def is_unseen(self, result: Result) -> bool:
         return bool(self.unseen([Excerpt.whole(result)]))
 
     def unseen(self, excerpts: Iterable[Excerpt]) -> list[Exhibit]:
         """Those of which some sentence is not in view, in this file or as a copy in another."""
-        seen = {(each.result.stored.vector_id, span) for each in self.excerpts for span in each.spans}
+        seen = self.seen
         return [
             Exhibit.of(excerpt)
             for excerpt in excerpts

@@ -1,7 +1,7 @@
 """Cuts passages down to the sentences that bear on a query: reading is what a model's time goes on."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from realm_cli.text.sentences import sentence_at, sentence_spans
 from realm_cli.text.words import content_words, stem
 
 Span = tuple[int, int]
+Sentence = tuple[int, Span]  # by its passage's vector id, which copies share
 
 _TEMPERATURE = 4.0  # flattens the reranker, which is surer of its best sentence than it should be
 _BM25_WEIGHT = 0.5
@@ -63,11 +64,14 @@ def compress(
     relevance: Callable[[str, list[str]], list[float]],
     count_tokens: Callable[[str], int],
     budget: int,
+    without: Collection[Sentence] = (),
 ) -> list[Excerpt]:
     """The most valuable sentences that fit the budget, in their passages' order."""
     values = _sentence_values(query, results, relevance)
     kept: dict[Result, set[Span]] = {result: set() for result in results}
     for result, span in sorted(values, key=lambda sentence: -values[sentence]):
+        if (result.stored.vector_id, span) in without:
+            continue
         # A hop's passage makes no sense without the sentence that led to it.
         bridge = bridge_to(result)
         wanted = [

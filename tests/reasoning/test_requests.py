@@ -1,10 +1,11 @@
 """What a model may ask for in its reply, and what it is told when that cannot be served."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
-from realm_cli.reasoning import prompts
+from realm_cli.reasoning import effort, prompts
 from realm_cli.reasoning.events import Retrieved
 from realm_cli.reasoning.requests import reading, serving
 from tests.reasoning.lark import DESK, SEARCH, TWO_HOPS, files_delivered, sees_the_desk
@@ -78,6 +79,17 @@ def test_reading_on_brings_what_stands_next_to_a_passage(papers):
         {n for n, clause in enumerate(CLAUSES) if clause in str(e.kept)} for e in of_kind(Retrieved, events)
     )
     assert more - first and all(abs(number - 60) < 30 for number in more)
+
+
+def test_reading_on_in_a_passage_that_was_cut_down_brings_its_other_sentences(papers, monkeypatch):
+    monkeypatch.setitem(effort._BUDGETS, "quick", replace(effort._BUDGETS["quick"], first_look=90, pause=70))
+    _, events = ask(
+        papers, "When is boiler number 1060 inspected?", "READ: [1]", effort="quick", max_pauses=1
+    )
+    first, more = (
+        {clause for clause in CLAUSES if clause in str(e.kept)} for e in of_kind(Retrieved, events)
+    )
+    assert more - first
 
 
 def test_a_file_that_fits_is_shown_whole_and_in_order(papers):

@@ -41,7 +41,9 @@ def read_around(run: Run, tables: Tables, pointed_at: list[Exhibit], budget: int
             whole = tables_of(index.passages_of(stored.file_id), {stored.id})
             shown += tables.show(whole, run.text, [result], budget)
     wanted = list(filter(run.evidence.is_unseen, around))
-    return shown + _in_order(run.evidence.unseen(run.evidence.fit(run.text, wanted[:1], wanted[1:], budget)))
+    # Cut down by the same question, a passage would give the sentences that it gave before.
+    excerpts = run.evidence.fit(run.text, wanted[:1], wanted[1:], budget, without=run.evidence.seen)
+    return shown + _in_order(run.evidence.unseen(excerpts))
 
 
 def read_whole(
