@@ -4,7 +4,6 @@ import json
 import math
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import closing
 from copy import copy
@@ -114,7 +113,7 @@ class FullText:
         # FTS5 has no optional term, so the passages with a common one are scored apart.
         alone = self.ranked(_either(rare), limit)
         with_common = self.ranked(all_of(_either(rare), _either(common)), limit)
-        return Counter(dict(alone + with_common)).most_common(limit)
+        return sorted(dict(alone + with_common).items(), key=lambda pair: -pair[1])[:limit]
 
     def matching(self, expression: str) -> set[int]:
         everywhere = self._everywhere(expression)

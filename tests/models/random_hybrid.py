@@ -2,6 +2,7 @@
 
 import gguf
 import numpy as np
+from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.scripted import CHATML
 
@@ -48,7 +49,7 @@ def write_random_hybrid(path):
         writer.add_uint32(f"qwen35.{name}", number)
     writer.add_layer_norm_rms_eps(1e-6)
     writer.add_rope_dimension_sections([6, 5, 5, 0])
-    tokens = [*gguf.vocab.bytes_to_unicode().values(), "ab", "<|im_start|>", "<|im_end|>"]
+    tokens = [*sorted(ByteLevel.alphabet()), "ab", "<|im_start|>", "<|im_end|>"]
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("qwen2")
     writer.add_token_list(tokens)

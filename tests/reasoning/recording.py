@@ -2,9 +2,14 @@
 
 import hashlib
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import asdict, replace
+from unittest.mock import patch
+
+import numpy as np
 
 from realm_cli.models.chat import ChatFormat
+from realm_cli.models.encoders.runtime import _Encoder
 from realm_cli.models.parts import raw_text
 from realm_cli.models.profile import Sampling
 
@@ -13,6 +18,23 @@ HOW_TO_RECORD = "pytest tests/reasoning/test_recorded.py --record"
 _FACTS = ("name", "context_size", "speed", "samples")
 _BETWEEN_TOKENS, _BETWEEN_REPLIES = "¦", "‖"
 _END = "∎"  # of a reply that ended by itself, and was not broken off
+
+
+@contextmanager
+def recorded_encoders(file, is_recording):
+    """Their rounding varies with the processor and the libraries, and changes which passages are shown."""
+    outputs, run_one = {} if is_recording else dict(np.load(file)), _Encoder._run_one
+
+    def remembered(encoder, text):
+        key = hashlib.sha256(repr((encoder.name, text)).encode()).hexdigest()[:12]
+        if key not in outputs:
+            outputs[key] = run_one(encoder, text)
+        return outputs[key]
+
+    with patch.object(_Encoder, "_run_one", remembered):
+        yield
+    if is_recording:
+        np.savez_compressed(file, **outputs)
 
 
 class Replay:

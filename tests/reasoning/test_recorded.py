@@ -22,7 +22,7 @@ from realm_cli.reasoning.events import Wrote
 from realm_cli.retrieval.cues import timing
 from tests.conftest import CHECKOUT
 from tests.reasoning.lark import TWO_HOPS, two_hops
-from tests.reasoning.recording import HOW_TO_RECORD, Recorder, Replay
+from tests.reasoning.recording import HOW_TO_RECORD, Recorder, Replay, recorded_encoders
 from tests.scripted import of_kind, run_with
 
 MODEL = "smollm3-3b"
@@ -45,8 +45,19 @@ def _same_day(monkeypatch):
         monkeypatch.setattr(module, "date", FixedDate)
 
 
+@pytest.fixture
+def warm_encoders():
+    """Not here: they would know outputs that were not recorded."""
+
+
 @pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
+def _same_encoders(pytestconfig):
+    with recorded_encoders(RECORDED.with_suffix(".npz"), pytestconfig.getoption("record")):
+        yield
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, _same_encoders):
     """A copy whose files' times are fixed, as a checkout's are not."""
     root = tmp_path_factory.mktemp("recorded")
     for file in shutil.copytree(CHECKOUT / "sample_corpus", root / "sample_corpus").rglob("*"):

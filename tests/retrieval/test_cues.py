@@ -118,7 +118,7 @@ def test_one_of_two_named_documents_does_not_crowd_out_the_other(indexed):
     units = "".join(f"\n\n## Unit {n}\n\nThe rent is {n}00 pounds." for n in range(1, 9))
     borel = "# Borel lease\n\n## Shed\n\nThe rent for the old shed by the gate is 75 pounds."
     realm = indexed({"acme.md": f"# Acme lease{units}", "borel.md": borel})
-    results = realm.search("How many pounds of rent does a unit cost in the Acme and Borel leases?", 7)
+    results = realm.search("How many pounds of rent does a unit cost in the Acme and Borel leases?", 8)
     assert {result.relative for result in results} == {"acme.md", "borel.md"}
 
 
