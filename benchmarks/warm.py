@@ -1,6 +1,6 @@
 """Questions to a loaded model: the share of their time inside llama.cpp, and the speed of writing.
 
-Each question is asked with prompt-lookup decoding and without it. Nothing else should be running.
+llama-bench writes a token at a time, so the ratio to it shows what prompt lookup gains. Run nothing else.
 """
 
 import json
@@ -62,31 +62,15 @@ def main() -> None:
     asked, file = question_set(options.data, options.set), resolve_model(options.model, Reporter())
     reference = speed_of_llama_bench(options.llama_bench, file.path)
     model = ClockedModel(file, Settings().local_context)
-    # One Realm each, or the second would find its reranking already done.
-    realms = {guesses: asked.realm(model=model, speed=TWO_CORES) for guesses in (True, False)}
-    spent, texts = {guesses: Counter() for guesses in realms}, {guesses: [] for guesses in realms}
-    model.spent = Counter()
-    for realm in realms.values():
-        realm.ask("What is this folder about?", keep_trace=False)
+    realm, model.spent = asked.realm(model=model, speed=TWO_CORES), Counter()
+    realm.ask("What is this folder about?", keep_trace=False)
+    spent = model.spent = Counter()
     with patch.object(llama_cpp, "llama_process", model.process):
-        for guesses, realm in realms.items():
-            model.guesses, model.spent = guesses, spent[guesses]
-            for question in asked.questions[: options.limit]:
-                answer = realm.ask(question.text, keep_trace=False)
-                model.spent["all"] += answer.seconds
-                texts[guesses].append([step.text for step in answer.steps])
-    row(
-        "Prompt lookup",
-        "Seconds",
-        "Inside llama.cpp",
-        "Written a second",
-        f"To llama-bench's {reference:.1f}",
-    )
-    for guesses, own in spent.items():
-        speed, inside = own["written"] / own["writing"], own["inside"] / own["all"]
-        row(guesses, f"{own['all']:.0f}", f"{inside:.1%}", f"{speed:.1f}", f"{speed / reference:.2f}")
-    same = sum(one == other for one, other in zip(*texts.values(), strict=True))
-    print(f"The model wrote the same on {same} of {len(texts[True])} questions.")
+        for question in [each for each in asked.questions if not each.path][: options.limit]:
+            spent["all"] += realm.ask(question.text, keep_trace=False).seconds
+    speed, inside = spent["written"] / spent["writing"], spent["inside"] / spent["all"]
+    row("Seconds", "Inside llama.cpp", "Written a second", f"To llama-bench's {reference:.1f}")
+    row(f"{spent['all']:.0f}", f"{inside:.1%}", f"{speed:.1f}", f"{speed / reference:.2f}")
 
 
 if __name__ == "__main__":

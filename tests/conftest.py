@@ -2,19 +2,24 @@ import os
 import subprocess
 import sys
 import tarfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
 
 from realm_cli import api
 from realm_cli.api import Realm
 from realm_cli.config import cache_directory
+from realm_cli.documents import isolated
+from realm_cli.documents.read import read_passages
+from realm_cli.models.encoders.runtime import load_embedder
 from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.progress import Reporter
+from realm_cli.store.sync import refresh
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 MODEL_CACHE = cache_directory()
@@ -62,6 +67,13 @@ def _loaded_once(load, name, reporter):
     return _ENCODERS[load, name]
 
 
+def _reader_in_process(count_tokens, max_tokens):
+    def read(path, *options):
+        return read_passages(path, count_tokens, max_tokens, lambda: None, *options)
+
+    return nullcontext(SimpleNamespace(read=read))
+
+
 @pytest.fixture(scope="session")
 def indexed(tmp_path_factory):
     """Writes files, indexes them with the real encoders, and returns their Realm."""
@@ -72,7 +84,10 @@ def indexed(tmp_path_factory):
             (root / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
             (root / "docs" / name).write_text(text, encoding="utf-8")
         realm = Realm(root / ".realm", **settings)
-        realm.index(root / "docs")
+        with pytest.MonkeyPatch.context() as patch:  # starting these two anew would take most of the time
+            patch.setattr(isolated, "IsolatedReader", _reader_in_process)
+            patch.setattr(refresh, "_load_embedder", partial(_loaded_once, load_embedder))
+            realm.index(root / "docs")
         return realm
 
     return make

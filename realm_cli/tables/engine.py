@@ -72,7 +72,7 @@ class Engine:
     def run(self, queries: Sequence[str], most_rows: int) -> list[Rows]:
         """One for each query. They share the time, so the one that matters most goes first."""
         command = [sys.executable, "-I", "-S", "-c", _START, str(Path(realm_cli.__file__).parents[1])]
-        work = pickle.dumps((self._database, MOST_MEMORY, [(query, most_rows) for query in queries]))
+        work = pickle.dumps((self._database, MOST_MEMORY, list(queries), most_rows))
         try:
             done = subprocess.run(command, input=work, capture_output=True, timeout=MOST_SECONDS, check=False)
             output, fault = done.stdout, "the engine stopped"

@@ -4,7 +4,7 @@ import json
 import pickle
 import sqlite3
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from realm_cli.tables.functions import aggregates, scalars
@@ -35,11 +35,10 @@ def _telling(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
-def _connect(database: bytes, memory: int) -> sqlite3.Connection:
+def _connect(database: bytes) -> sqlite3.Connection:
     connection = sqlite3.connect(":memory:")
     connection.deserialize(database)
     connection.execute("PRAGMA temp_store = MEMORY")  # no cell is ever written to disk
-    connection.execute(f"PRAGMA hard_heap_limit = {2 * len(database) + memory}")
     connection.execute("PRAGMA query_only = ON")
     connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
     for name, function in scalars().items():
@@ -64,9 +63,16 @@ def _authorize(action: int, table: str | None, name: str | None, *_: Any) -> int
 
 def main() -> None:
     """Each reply is a line, sent at once, so that it outlives a later query that has to be stopped."""
-    database, memory, queries = pickle.load(sys.stdin.buffer)
-    connection = _connect(database, memory)
-    for query, most_rows in queries:
+    database, memory, queries, most_rows = pickle.load(sys.stdin.buffer)
+    # The limit holds for every connection of the process.
+    sqlite3.connect(":memory:").execute(f"PRAGMA hard_heap_limit = {2 * len(database) + memory}")
+    for reply in replies(database, queries, most_rows):
+        print(json.dumps(reply), flush=True)
+
+
+def replies(database: bytes, queries: Sequence[str], most_rows: int) -> Iterator[dict[str, Any]]:
+    connection = _connect(database)
+    for query in queries:
         try:
             cursor = connection.execute(query)
             rows = [list(map(_short, row)) for row, _ in zip(cursor, range(most_rows), strict=False)]
@@ -75,7 +81,7 @@ def main() -> None:
             reply = {"error": "it needs too much memory"}
         except (sqlite3.Error, ValueError) as error:
             reply = {"error": _faults.pop() if _faults else str(error)}
-        print(json.dumps(reply), flush=True)
+        yield reply
 
 
 def _short(value: Any) -> Any:

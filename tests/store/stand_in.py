@@ -3,6 +3,7 @@
 import sqlite3
 import zlib
 from contextlib import closing, nullcontext
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from realm_cli.store.sync.refresh import sync_folders
 DIMENSIONS = 32
 
 
+@cache
 def embed(text):
     """The sum of a random direction for each word, so that texts sharing words lie close."""
     seeds = [zlib.crc32(word.encode()) for word in text.lower().split()] or [0]

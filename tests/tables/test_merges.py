@@ -13,6 +13,8 @@ from realm_cli.store.records import _encode_details, decode_passage
 from realm_cli.tables.description import describe
 from tests.tables.building import database_from, tables_from
 
+pytestmark = pytest.mark.usefixtures("queries_in_process")
+
 ORDERS = "Year,Client,Item,Qty,Amount|2023,Acme,a,1,100|^,^,b,2,^|^,^,c,3,^|2024,Borel,d,4,40|^,^,e,5,40"
 PRICES = "Item,Qty,Unit price|a,1,10|b,1,^|c,2,7"
 LONG = "Item,Amount|i0,100|" + "|".join(f"i{at},^" for at in range(1, 20)) + "|z,5"

@@ -12,6 +12,8 @@ from realm_cli.tables.querying import Database
 from realm_cli.tables.reading import read_data
 from tests.tables.building import database_from, tables_from
 
+pytestmark = pytest.mark.usefixtures("queries_in_process")
+
 FILES = Path(__file__).parent / "files"
 
 
