@@ -104,10 +104,11 @@ class FullText:
 
     def ranked_by_any(self, terms: Sequence[str], limit: int) -> list[tuple[int, float]]:
         """In a large index, the commonest of these expressions add to a score, but bring in no passage."""
+        counts = {term: len(self.matching(term)) for term in terms}
         rare, common, matches = list[str](), list[str](), 0
-        for term in sorted(terms, key=lambda term: len(self.matching(term))):
+        for term in sorted(terms, key=counts.__getitem__):
             (rare if matches < _ENOUGH_TO_RANK else common).append(term)
-            matches += len(self.matching(term))
+            matches += counts[term]
         if not common:
             return self.ranked(_either(terms), limit)
         # FTS5 has no optional term, so the passages with a common one are scored apart.
