@@ -22,6 +22,11 @@ class QuestionSet:
     questions: list[Question]
     rows: dict[Any, dict]  # the questions as the file gives them, by id
 
+    @property
+    def of_the_folder(self) -> list[Question]:
+        """Those that name no file, which are all that a peer can be asked."""
+        return [each for each in self.questions if not each.path]
+
     def realm(self, **settings: Any) -> Realm:
         """With the index brought up to date."""
         realm = Realm(self.index, **settings)

@@ -171,8 +171,7 @@ def main() -> None:
     measure, usual_sets = PARTS[options.part]
     for name in options.set or usual_sets:
         asked = question_set(options.data, name)
-        of_the_folder = [each for each in asked.questions if not each.path]  # a peer cannot keep to one file
-        measure(asked, of_the_folder[: options.limit], options)
+        measure(asked, asked.of_the_folder[: options.limit], options)
 
 
 if __name__ == "__main__":

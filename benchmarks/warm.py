@@ -66,7 +66,7 @@ def main() -> None:
     realm.ask("What is this folder about?", keep_trace=False)
     spent = model.spent = Counter()
     with patch.object(llama_cpp, "llama_process", model.process):
-        for question in [each for each in asked.questions if not each.path][: options.limit]:
+        for question in asked.of_the_folder[: options.limit]:
             spent["all"] += realm.ask(question.text, keep_trace=False).seconds
     speed, inside = spent["written"] / spent["writing"], spent["inside"] / spent["all"]
     row("Seconds", "Inside llama.cpp", "Written a second", f"To llama-bench's {reference:.1f}")
