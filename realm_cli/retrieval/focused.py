@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from realm_cli.learned.scorer import HopScorers, sigmoid
 from realm_cli.retrieval.cues.choice import Choice
-from realm_cli.retrieval.direct import best_first, find_direct, fused_pool, spread_over_files
+from realm_cli.retrieval.direct import best_first, find_direct, fused_pool, leading, spread_over_files
 from realm_cli.retrieval.hops.features import Step
 from realm_cli.retrieval.hops.link_hop import LinkHop
 from realm_cli.retrieval.lookup import Lookup
@@ -28,7 +28,8 @@ def search_documents(
     lookup: Lookup, topic: str, choice: Choice, wanted: int, hops: int, scorers: HopScorers
 ) -> list[Result]:
     """`lookup` has the whole question, and `topic` is what it asks of the documents."""
-    inside = _inside(lookup.reworded(topic).within(choice.passages), wanted)
+    documents = lookup.reworded(topic).within(choice.passages)
+    inside = leading(_best_of_each(documents, choice), _inside(documents, wanted))
     if not inside or (lookup.among is not None and lookup.among <= choice.passages):
         return inside
     reached = _hops_out(lookup, inside, choice, scorers) if hops else []
@@ -39,6 +40,15 @@ def search_documents(
     for result in outside.values():
         result.score = min(result.score, front[-1].score)
     return front + best_first([*outside.values(), *rest])
+
+
+def _best_of_each(documents: Lookup, choice: Choice) -> list[Result]:
+    """A question that names two documents needs both, however much better one of them matches."""
+    if len(choice.named_apart) < 2:
+        return []
+    each = (documents.within(documents.passages_in(files)) for files in sorted(choice.named_apart, key=min))
+    distinct = {best.stored.vector_id: best for document in each for best in _inside(document, 1)[:1]}
+    return best_first(distinct.values())
 
 
 def _inside(lookup: Lookup, wanted: int) -> list[Result]:

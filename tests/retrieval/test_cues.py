@@ -114,11 +114,14 @@ def test_the_pointing_words_do_not_rank_passages(searcher):
     assert "900" in searcher.search(question, 1)[0].text
 
 
-def test_one_of_two_named_documents_does_not_crowd_out_the_other(indexed):
-    units = "".join(f"\n\n## Unit {n}\n\nThe rent is {n}00 pounds." for n in range(1, 9))
+@pytest.mark.parametrize(
+    "named", ["the Acme and Borel leases", "the Acme lease and the Borel lease", "acme.md and borel.md"]
+)
+def test_one_of_two_named_documents_does_not_crowd_out_the_other(indexed, named):
+    units = "".join(f"\n\n## Unit {n}\n\nThe rent is {n}00 pounds." for n in range(1, 40))
     borel = "# Borel lease\n\n## Shed\n\nThe rent for the old shed by the gate is 75 pounds."
     realm = indexed({"acme.md": f"# Acme lease{units}", "borel.md": borel})
-    results = realm.search("How many pounds of rent does a unit cost in the Acme and Borel leases?", 8)
+    results = realm.search(f"How many pounds of rent does a unit cost in {named}?", 2)
     assert {result.relative for result in results} == {"acme.md", "borel.md"}
 
 

@@ -59,6 +59,7 @@ def documents_named(lookup: Lookup) -> Choice | None:
         choices[0].is_sure,
         frozenset().union(*(choice.rivals for choice in choices)) - files,
         tuple(span for choice in choices for span in choice.spans),
+        named_apart=frozenset(files for choice in choices for files in choice.named_apart or [choice.files]),
     )
 
 
@@ -77,7 +78,8 @@ def by_file_name(lookup: Lookup) -> Choice | None:
     if not 0 < len(spans) <= _MOST_CHOSEN:
         return None
     passages = frozenset(lookup.passages_in(set(spans)))
-    return Choice(frozenset(spans), passages, is_sure=True, spans=tuple(spans.values()))
+    each = frozenset(frozenset({file_id}) for file_id in spans)
+    return Choice(frozenset(spans), passages, is_sure=True, spans=tuple(spans.values()), named_apart=each)
 
 
 def _words(lookup: Lookup) -> list[_Word]:
@@ -128,7 +130,14 @@ def _described(lookup: Lookup, words: list[_Word], at: int) -> Iterator[Choice]:
     is_sure = (is_of_the_kind and carded == naming) or _is_theirs(lookup, carded, passages)
     rivals = _of_the_same_kind(lookup, chosen) | (kind.carded if is_of_the_kind else set())
     spans = (*_stretch(before[::-1], chosen), *_stretch(after, chosen, kind.span[1]))
-    yield Choice(frozenset(chosen), frozenset(passages), is_sure, frozenset(rivals), spans)
+    apart = _told_apart(chosen, naming)
+    yield Choice(frozenset(chosen), frozenset(passages), is_sure, frozenset(rivals), spans, named_apart=apart)
+
+
+def _told_apart(files: set[int], naming: list[_Word]) -> frozenset[frozenset[int]]:
+    """The files in groups, by which of the words they have on their cards."""
+    words_of = {file_id: [word for word in naming if file_id in word.carded] for file_id in files}
+    return frozenset(frozenset(f for f in files if words_of[f] == words) for words in words_of.values())
 
 
 def _by_bare_name(lookup: Lookup, words: list[_Word]) -> Iterator[Choice]:
