@@ -8,7 +8,7 @@ import numpy as np
 from realm_cli.config import DEFAULT_EMBEDDER
 from realm_cli.learned.query_adapter import QueryAdapter
 from realm_cli.retrieval.relevance import Relevance
-from realm_cli.store.fulltext import FullText, beginning_with, phrase
+from realm_cli.store.fulltext import beginning_with, phrase
 from realm_cli.store.index import Index
 from realm_cli.text.languages import ENGLISH, is_small_word, root
 from realm_cli.text.words import content_words, stem
@@ -42,7 +42,7 @@ class Lookup:
         self.preferred: Set[int] = frozenset()  # passages of documents that the query seems to point at
         # What the encoders read. A thought's latest words say most about what it needs now.
         self.intent = f"{query}\n{reasoning[-_REASONING_CHARACTERS:]}".strip()
-        self.fulltext = FullText(index.connection, index.passage_count()).without(hidden)
+        self.fulltext = index.fulltext().without(hidden)
         if among is not None:
             self.fulltext = self.fulltext.within(among)
         self._languages = _other_languages(index) if self.embedder.name != DEFAULT_EMBEDDER else []
@@ -94,14 +94,10 @@ class Lookup:
         rarities = self.rarities(self.words)
         return {word: rarity / sum(rarities.values()) for word, rarity in rarities.items()}
 
-    @cached_property
-    def holders(self) -> dict[str, set[int]]:
-        """The passages that hold each word in any form: FTS5's stemmer keeps "founder" from "founded"."""
-        holders = {word: self.fulltext.matching(self.any_form(word)) for word in self.words}
-        for word in self.words:
-            if word.isalpha() and len(stem(word)) >= _SHORTEST_ROOT:
-                holders[word] = holders[word] | self.fulltext.matching(beginning_with(stem(word)))
-        return holders
+    def holds(self, word: str, passage_ids: np.ndarray) -> np.ndarray:
+        """For each passage, whether it has this word of the query in any form."""
+        holders = self._holders[word]
+        return holders.searchsorted(passage_ids, "right") > holders.searchsorted(passage_ids, "left")
 
     def any_form(self, word: str) -> str:
         """The full-text table stems as for English. In another language, forms are found by their root."""
@@ -115,11 +111,22 @@ class Lookup:
         return not self.fulltext.some_matching(phrase(word), 0)
 
     def words_in(self, passage_id: int) -> set[str]:
-        return {word for word, holders in self.holders.items() if passage_id in holders}
+        return {word for word in self.words if self.holds(word, np.asarray(passage_id))}
 
     def share(self, words: Collection[str]) -> float:
         """How much of the query these words of it are."""
         return sum(self.weights[word] for word in words)
+
+    @cached_property
+    def _holders(self) -> dict[str, np.ndarray]:
+        """By its beginning too, since FTS5's stemmer keeps "founder" from "founded"."""
+        holders = {}
+        for word in self.words:
+            forms = self.any_form(word)
+            if word.isalpha() and len(stem(word)) >= _SHORTEST_ROOT:
+                forms = f"{forms} OR {beginning_with(stem(word))}"
+            holders[word] = np.asarray(self.fulltext.everywhere(forms))
+        return holders
 
     def _shown_copy(self, passage_id: int) -> list[int]:
         """Versions share the vectors of what has not changed, and a vector gives only one of its passages."""

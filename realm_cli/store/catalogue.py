@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 
-from realm_cli.store.fulltext import phrase
+from realm_cli.store.fulltext import FullText, phrase, rows_matching
 from realm_cli.text.dates import Period
 from realm_cli.text.languages import letters_by_language
 
@@ -27,6 +27,10 @@ class Catalogue:
     @cached_property
     def passage_count(self) -> int:
         return int(self._connection.execute("SELECT count(*) FROM passages").fetchone()[0])
+
+    @cached_property
+    def fulltext(self) -> FullText:
+        return FullText(self._connection, self.passage_count)
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
@@ -125,8 +129,7 @@ class Catalogue:
         return list(families.values())
 
     def _files(self, table: str, expression: str) -> set[int]:
-        query = f"SELECT rowid FROM {table} WHERE {table} MATCH ? LIMIT {_MOST_FILES}"
-        return {file_id for (file_id,) in self._connection.execute(query, (expression,))}
+        return set(rows_matching(self._connection, table, expression, _MOST_FILES))
 
     def _column(self, select: str, ids: Collection[int], ending: str = "") -> list:
         query = f"{select} IN (SELECT value FROM json_each(?)) {ending}"

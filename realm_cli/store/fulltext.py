@@ -4,9 +4,11 @@ import json
 import math
 import re
 import sqlite3
+from array import array
 from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import closing
 from copy import copy
+from functools import lru_cache, partial
 from itertools import islice
 
 from realm_cli.text.folding import UNSPACED, fold
@@ -17,6 +19,7 @@ _SHARP = re.compile(r"(?<=\b[a-z])#(?!\w)")
 
 _COLUMN_WEIGHTS = "1.0, 2.0, 1.0"  # file name, heading, body
 _ENOUGH_TO_RANK = 20_000  # matches
+_REMEMBERED = 4096  # expressions: one search shares many with the next
 
 
 def searchable(text: str) -> str:
@@ -67,19 +70,14 @@ def opening_with(text: str) -> str:
 
 
 class FullText:
-    """BM25 over the passages, optionally within some files. Good for one state of the index."""
+    """BM25 over the passages, optionally within some of them. Good for one state of the index."""
 
-    def __init__(
-        self, connection: sqlite3.Connection, passage_count: int, file_ids: Collection[int] | None = None
-    ) -> None:
+    def __init__(self, connection: sqlite3.Connection, passage_count: int) -> None:
         self._connection = connection
         self.passage_count = passage_count
         self._within: set[int] | None = None
-        if file_ids is not None:
-            query = "SELECT id FROM passages WHERE file_id IN (SELECT value FROM json_each(?))"
-            self._within = {row[0] for row in connection.execute(query, (json.dumps(list(file_ids)),))}
         self._without: Set[int] = frozenset()
-        self._matches: dict[tuple[str, int], set[int]] = {}
+        self._found = lru_cache(_REMEMBERED)(partial(rows_matching, connection, "passage_text"))
 
     def within(self, passage_ids: Collection[int]) -> "FullText":
         narrowed = copy(self)  # they share what has been looked up
@@ -104,7 +102,8 @@ class FullText:
 
     def ranked_by_any(self, terms: Sequence[str], limit: int) -> list[tuple[int, float]]:
         """In a large index, the commonest of these expressions add to a score, but bring in no passage."""
-        counts = {term: len(self.matching(term)) for term in terms}
+        find = self.everywhere if self._within is None else self.matching
+        counts = {term: len(find(term)) for term in terms}
         rare, common, matches = list[str](), list[str](), 0
         for term in sorted(terms, key=counts.__getitem__):
             (rare if matches < _ENOUGH_TO_RANK else common).append(term)
@@ -116,28 +115,34 @@ class FullText:
         with_common = self.ranked(all_of(_either(rare), _either(common)), limit)
         return sorted(dict(alone + with_common).items(), key=lambda pair: -pair[1])[:limit]
 
+    def everywhere(self, expression: str) -> Sequence[int]:
+        """The matches in the whole index, in order. For a common word, a set of them is slow to make."""
+        return self._found(expression, -1)
+
     def matching(self, expression: str) -> set[int]:
-        everywhere = self._everywhere(expression)
-        found = everywhere if self._within is None else everywhere & self._within
-        return found - self._without if self._without else found
+        found = self.everywhere(expression)
+        allowed = set(found) if self._within is None else self._within.intersection(found)
+        return allowed - self._without if self._without else allowed
 
     def some_matching(self, expression: str, most: int) -> set[int]:
         """All matches, unless they are more than `most`: then only enough to show that, and sooner."""
         if self._within is not None:
             return self.matching(expression)
-        return self._everywhere(expression, most + 1 + len(self._without)) - self._without
+        return set(self._found(expression, most + 1 + len(self._without))) - self._without
 
     def rarity(self, expression: str) -> float:
         """Inverse frequency in the whole index, from near 0 (everywhere) to 1 (in one passage or none)."""
         total = self.passage_count + 2
-        return math.log(total / max(len(self._everywhere(expression)), 1)) / math.log(total)
+        return math.log(total / max(len(self.everywhere(expression)), 1)) / math.log(total)
 
     def _allows(self, passage_id: int) -> bool:
         return passage_id not in self._without and (self._within is None or passage_id in self._within)
 
-    def _everywhere(self, expression: str, limit: int = -1) -> set[int]:
-        if (key := (expression, limit)) not in self._matches:
-            rows = "SELECT rowid FROM passage_text WHERE passage_text MATCH ? LIMIT ?"
-            (ids,) = self._connection.execute(f"SELECT json_group_array(rowid) FROM ({rows})", key).fetchone()
-            self._matches[key] = set(json.loads(ids))
-        return self._matches[key]
+
+def rows_matching(connection: sqlite3.Connection, table: str, expression: str, limit: int) -> Sequence[int]:
+    """In order. They come as one JSON text, since many rows take far longer to fetch one by one."""
+    rows = f"SELECT rowid FROM {table} WHERE {table} MATCH ? ORDER BY rowid LIMIT ?"
+    (ids,) = connection.execute(
+        f"SELECT json_group_array(rowid) FROM ({rows})", (expression, limit)
+    ).fetchone()
+    return array("q", json.loads(ids))

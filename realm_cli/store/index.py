@@ -18,6 +18,7 @@ from realm_cli.progress import Reporter
 from realm_cli.store import database
 from realm_cli.store.catalogue import Catalogue
 from realm_cli.store.folders import Folder, FolderTree, load_folders
+from realm_cli.store.fulltext import FullText
 from realm_cli.store.records import decode_passage
 from realm_cli.store.schema import PENDING_VECTORS
 from realm_cli.store.stamps import NO_STAMP, stamp_if_unchanged, time_of_change
@@ -122,6 +123,10 @@ class Index:
     def passage_count(self) -> int:
         with self.snapshot():
             return self.catalogue.passage_count
+
+    def fulltext(self) -> FullText:
+        with self.snapshot():
+            return self.catalogue.fulltext
 
     @property
     def unembedded(self) -> set[int]:

@@ -11,7 +11,7 @@ from realm_cli.retrieval.fusion import fuse_rankings
 from realm_cli.retrieval.lookup import Lookup
 from realm_cli.retrieval.relevance import can_read
 from realm_cli.retrieval.search import Searcher
-from realm_cli.store.fulltext import FullText, any_of
+from realm_cli.store.fulltext import any_of
 from realm_cli.store.index import StoredPassage
 from realm_cli.text.wording import needs_no_source
 from realm_cli.text.words import holds_exactly
@@ -113,7 +113,9 @@ def _triple(searcher: Searcher, turn: Turn) -> Triple | None:
 
 def _candidates(lookup: Lookup, vector: np.ndarray, file_ids: Collection[int] | None) -> list[StoredPassage]:
     index = lookup.index
-    fulltext = FullText(index.connection, lookup.fulltext.passage_count, file_ids)
+    fulltext = index.fulltext()
+    if file_ids is not None:
+        fulltext = fulltext.within(index.catalogue.passages_in(file_ids))
     by_words = [passage_id for passage_id, _ in fulltext.ranked(any_of(lookup.words), _CANDIDATES)]
     return index.passages(fuse_rankings(index.nearest(vector, _CANDIDATES, file_ids), by_words))
 

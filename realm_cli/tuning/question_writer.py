@@ -19,7 +19,7 @@ from realm_cli.reasoning.prompts import defuse
 from realm_cli.reasoning.writing import write_unseen
 from realm_cli.retrieval.hops.leads import titles_of
 from realm_cli.retrieval.search import Searcher
-from realm_cli.store.fulltext import FullText, in_title, phrase
+from realm_cli.store.fulltext import in_title, phrase
 from realm_cli.store.index import StoredPassage
 from realm_cli.text.folding import fold
 from realm_cli.text.mentions import find_mentions
@@ -225,7 +225,7 @@ class _Writer:
     def _passage_about(self, name: str, linked_page: str) -> tuple[StoredPassage, str] | None:
         """The one file that is titled by the name, or else opens a paragraph with it, and what it says."""
         with self._index.snapshot():
-            fulltext = FullText(self._index.connection, self._index.passage_count())
+            fulltext = self._index.fulltext()
             holders = fulltext.matching(phrase(name))
             if is_common := len(holders) > _MOST_HOLDERS:
                 holders = fulltext.matching(in_title(phrase(name)))

@@ -1,12 +1,13 @@
 """Leads: what a passage newly mentions, and the passages that each mention points to."""
 
-import heapq
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
+
+import numpy as np
 
 from realm_cli.documents.passage import HEADING_SEPARATOR, Link, Passage
 from realm_cli.retrieval.hops.treehop import TreeHop
@@ -122,15 +123,12 @@ class _LeadFinder:
             yield Lead(hop, len(holders[hop]), self._best(holders[hop], titled, set()))
 
     def _best(self, candidates: set[int], titled: set[int], opening: set[int]) -> list[int]:
-        candidates = candidates - {self.source.stored.id}
-        promise = dict.fromkeys(sorted(candidates), 0.0)
-        rewards = [(titled, 0.6), (opening, 0.4)]
+        ids = sorted(candidates - {self.source.stored.id})
+        promise = np.array([0.6 * (at in titled) + 0.4 * (at in opening) for at in ids])
+        passages = np.array(ids, dtype=np.int64)
         for word, weight in self.lookup.weights.items():
-            rewards.append((self.lookup.holders[word], weight * (2.5 if word in self.missing else 0.5)))
-        for passage_ids, reward in rewards:
-            for passage_id in passage_ids & candidates:
-                promise[passage_id] += reward
-        return heapq.nlargest(_TARGETS_PER_LEAD, promise, key=promise.__getitem__)
+            promise += self.lookup.holds(word, passages) * weight * (2.5 if word in self.missing else 0.5)
+        return passages[np.argsort(-promise, kind="stable")[:_TARGETS_PER_LEAD]].tolist()
 
     def _linked_passages(self, link: Link) -> list[StoredPassage]:
         index, here = self.lookup.index, self.source.path
