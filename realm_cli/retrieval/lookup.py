@@ -125,7 +125,7 @@ class Lookup:
             forms = self.any_form(word)
             if word.isalpha() and len(stem(word)) >= _SHORTEST_ROOT:
                 forms = f"{forms} OR {beginning_with(stem(word))}"
-            holders[word] = np.asarray(self.fulltext.everywhere(forms))
+            holders[word] = self.fulltext.everywhere(forms)
         return holders
 
     def _shown_copy(self, passage_id: int) -> list[int]:

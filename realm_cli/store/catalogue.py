@@ -129,7 +129,7 @@ class Catalogue:
         return list(families.values())
 
     def _files(self, table: str, expression: str) -> set[int]:
-        return set(rows_matching(self._connection, table, expression, _MOST_FILES))
+        return set(rows_matching(self._connection, table, expression, _MOST_FILES).tolist())
 
     def _column(self, select: str, ids: Collection[int], ending: str = "") -> list:
         query = f"{select} IN (SELECT value FROM json_each(?)) {ending}"

@@ -1,17 +1,19 @@
 """Words as the full-text table knows them, and its queries. No text is ever FTS5 syntax."""
 
-import json
 import math
 import re
 import sqlite3
-from array import array
 from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import closing
 from copy import copy
 from functools import lru_cache, partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from realm_cli.text.folding import UNSPACED, fold
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _PLUS_PLUS = re.compile(r"(?<=[a-z])\+\+")
@@ -115,12 +117,12 @@ class FullText:
         with_common = self.ranked(all_of(_either(rare), _either(common)), limit)
         return sorted(dict(alone + with_common).items(), key=lambda pair: -pair[1])[:limit]
 
-    def everywhere(self, expression: str) -> Sequence[int]:
+    def everywhere(self, expression: str) -> "np.ndarray":
         """The matches in the whole index, in order. For a common word, a set of them is slow to make."""
         return self._found(expression, -1)
 
     def matching(self, expression: str) -> set[int]:
-        found = self.everywhere(expression)
+        found = self.everywhere(expression).tolist()
         allowed = set(found) if self._within is None else self._within.intersection(found)
         return allowed - self._without if self._without else allowed
 
@@ -128,7 +130,7 @@ class FullText:
         """All matches, unless they are more than `most`: then only enough to show that, and sooner."""
         if self._within is not None:
             return self.matching(expression)
-        return set(self._found(expression, most + 1 + len(self._without))) - self._without
+        return set(self._found(expression, most + 1 + len(self._without)).tolist()) - self._without
 
     def rarity(self, expression: str) -> float:
         """Inverse frequency in the whole index, from near 0 (everywhere) to 1 (in one passage or none)."""
@@ -139,10 +141,10 @@ class FullText:
         return passage_id not in self._without and (self._within is None or passage_id in self._within)
 
 
-def rows_matching(connection: sqlite3.Connection, table: str, expression: str, limit: int) -> Sequence[int]:
-    """In order. They come as one JSON text, since many rows take far longer to fetch one by one."""
+def rows_matching(connection: sqlite3.Connection, table: str, expression: str, limit: int) -> "np.ndarray":
+    """In order. They come as one text, since many rows take far longer to fetch one by one."""
+    import numpy as np
+
     rows = f"SELECT rowid FROM {table} WHERE {table} MATCH ? ORDER BY rowid LIMIT ?"
-    (ids,) = connection.execute(
-        f"SELECT json_group_array(rowid) FROM ({rows})", (expression, limit)
-    ).fetchone()
-    return array("q", json.loads(ids))
+    (ids,) = connection.execute(f"SELECT group_concat(rowid) FROM ({rows})", (expression, limit)).fetchone()
+    return np.fromstring(ids or "", np.int64, sep=",")

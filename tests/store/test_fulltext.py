@@ -39,3 +39,13 @@ def test_some_matches_are_all_of_them_or_more_than_were_wanted(words, word):
             some = view.some_matching(phrase(word), most)
             assert some == every or (some < every and len(some) > most)
     assert len(words.some_matching(phrase("common"), 5)) < len(words.matching(phrase("common")))
+
+
+def test_remembered_matches_are_forgotten_when_the_index_changes(project):
+    project.write("a.txt", "apples")
+    project.sync()
+    with project.open() as index:
+        assert len(index.fulltext().matching(phrase("apples"))) == 1
+        project.write("b.txt", "more apples")
+        project.sync()
+        assert len(index.fulltext().matching(phrase("apples"))) == 2
