@@ -35,8 +35,10 @@ def serving(respond):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:  # left running on a closed socket, its thread would spin and slow every later test
+            server.shutdown()
 
 
 def _texts(content):
