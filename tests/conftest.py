@@ -3,27 +3,25 @@ import subprocess
 import sys
 import tarfile
 from contextlib import nullcontext, suppress
-from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
-from realm_cli import api
 from realm_cli.api import Realm
 from realm_cli.config import cache_directory
 from realm_cli.documents import isolated
 from realm_cli.documents.read import read_passages
-from realm_cli.models.encoders.runtime import load_embedder
+from realm_cli.models.encoders.runtime import _Encoder
 from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.progress import Reporter
-from realm_cli.store.sync import refresh
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 MODEL_CACHE = cache_directory()
-_ENCODERS = {}
+_ENCODED = {}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,14 +30,17 @@ def own_settings(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     MODEL_CACHE.mkdir(parents=True, exist_ok=True)
     # Beside the models, since a download is moved into place and cannot cross to another disk.
-    with TemporaryDirectory(prefix="tests-", dir=MODEL_CACHE) as own, pytest.MonkeyPatch.context() as patch:
+    with (
+        TemporaryDirectory(prefix="tests-", dir=MODEL_CACHE) as own,
+        pytest.MonkeyPatch.context() as env,
+    ):
         (home / "cache").symlink_to(own, target_is_directory=True)
         for name in ("gguf", "encoders", "prompts", "secret-rules"):
             (MODEL_CACHE / name).mkdir(mode=0o700, exist_ok=True)
             Path(own, name).symlink_to(MODEL_CACHE / name, target_is_directory=True)
         for name in [name for name in os.environ if name.startswith("REALM_")]:
-            patch.delenv(name)
-        patch.setenv("REALM_HOME", str(home))
+            env.delenv(name)
+        env.setenv("REALM_HOME", str(home))
         yield Path(own)
 
 
@@ -51,20 +52,38 @@ def speeds_file(own_settings):
     file.unlink(missing_ok=True)
 
 
-@pytest.fixture
-def warm_encoders(monkeypatch):
-    """Every Realm shares the encoders that an earlier one loaded."""
-    for loader in ("load_embedder", "load_reranker", "load_checker"):
-        monkeypatch.setattr(api, loader, partial(_loaded_once, getattr(api, loader)))
+@pytest.fixture(scope="session", autouse=True)
+def encoders_loaded_once():
+    load, loaded = _Encoder.__init__, {}
+
+    def share(encoder, name, directory):
+        key = name, directory.resolve(), (directory / "model.onnx").stat().st_mtime_ns
+        if key not in loaded:
+            load(encoder, name, directory)
+            loaded[key] = dict(vars(encoder))
+        vars(encoder).update(loaded[key], _directory=directory)
+
+    with patch.object(_Encoder, "__init__", share):
+        yield
 
 
-def _loaded_once(load, name, reporter):
-    if (load, name) not in _ENCODERS:
-        encoder = _ENCODERS[load, name] = load(name, reporter)
-        if encoder:  # the same few texts are encoded in test after test
-            run_one = cache(encoder._run_one)
-            encoder._run = lambda inputs: list(map(run_one, inputs))
-    return _ENCODERS[load, name]
+@pytest.fixture(autouse=True)
+def texts_encoded_once():
+    """The same few texts are encoded in test after test."""
+    run_one = _Encoder._run_one
+
+    def remembered(encoder, text):
+        if (key := (encoder._session, text)) not in _ENCODED:
+            _ENCODED[key] = run_one(encoder, text)
+        return _ENCODED[key]
+
+    with patch.object(_Encoder, "_run_one", remembered):
+        yield
+
+
+def reading_in_process():
+    """For tests in which starting a reader's process would take most of the time."""
+    return patch.object(isolated, "IsolatedReader", _reader_in_process)
 
 
 def _reader_in_process(count_tokens, max_tokens):
@@ -84,9 +103,7 @@ def indexed(tmp_path_factory):
             (root / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
             (root / "docs" / name).write_text(text, encoding="utf-8")
         realm = Realm(root / ".realm", **settings)
-        with pytest.MonkeyPatch.context() as patch:  # starting these two anew would take most of the time
-            patch.setattr(isolated, "IsolatedReader", _reader_in_process)
-            patch.setattr(refresh, "_load_embedder", partial(_loaded_once, load_embedder))
+        with reading_in_process():
             realm.index(root / "docs")
         return realm
 

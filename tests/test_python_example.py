@@ -8,7 +8,7 @@ from tests.conftest import CHECKOUT
 from tests.scripted import ScriptedModel
 
 
-def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys, warm_encoders):
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
     example, manual = CHECKOUT / "examples" / "stream.py", CHECKOUT / "docs" / "python.md"
     assert example.read_text(encoding="utf-8") in manual.read_text(encoding="utf-8")
     (tmp_path / "sample_corpus").mkdir()

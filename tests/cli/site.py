@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from realm_cli.api import Realm
 from realm_cli.cli.main import app
 from realm_cli.config import MODEL_AS_CHECKER
+from tests.conftest import reading_in_process
 from tests.scripted import ScriptedModel
 
 QUESTION = "What is the gate code?"
@@ -21,12 +22,13 @@ def site_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs" / "site.md").write_text(DOCUMENT)
-    assert realm("index", "docs").exit_code == 0
+    with reading_in_process():
+        assert realm("index", "docs").exit_code == 0
     return tmp_path
 
 
 @pytest.fixture(name="use_model")
-def use_model_in_commands(monkeypatch, warm_encoders):
+def use_model_in_commands(monkeypatch):
     """Gives a model to every Realm that a command makes from then on."""
     make = Realm.__init__
     monkeypatch.setenv("REALM_CHECKER", MODEL_AS_CHECKER)

@@ -16,8 +16,6 @@ QUESTION = "What is the notice period?"
 RULE = "The notice period is 30 days."
 ANSWERS = f'\ufeff"file","answer","place","quote"\r\n"a.md","90 days","line 1","{RULE}"\r\n'
 
-pytestmark = pytest.mark.usefixtures("warm_encoders")
-
 
 def read(path):
     return read_passages(path, lambda text: len(text.split()), 200)

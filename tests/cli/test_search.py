@@ -6,8 +6,6 @@ from typer.testing import CliRunner
 
 from realm_cli.cli.main import app
 
-pytestmark = pytest.mark.usefixtures("warm_encoders")
-
 
 def search(index, *arguments):
     return CliRunner().invoke(app, ["search", *arguments, "--index", str(index)])

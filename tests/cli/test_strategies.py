@@ -57,7 +57,7 @@ def test_after_tuning_every_strategy_answers(folder, use_model, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_strategies_that_watch_or_draft_run_on_a_real_model(folder, monkeypatch, warm_encoders):
+def test_the_strategies_that_watch_or_draft_run_on_a_real_model(folder, monkeypatch):
     """Whatever it says."""
     for name, value in {"MODEL": "tiny", "MAX_PAUSES": "1", "MAX_THINKING": "10"}.items():
         monkeypatch.setenv(f"REALM_{name}", value)

@@ -29,7 +29,7 @@ FIT = fit_for([], "scripted", DEFAULT_RERANKER, "free")
 
 
 @pytest.fixture
-def index(indexed, warm_encoders):
+def index(indexed):
     return indexed(
         {f"{n}.md": f"The {n} depot is kept by {keeper}." for n, keeper in KEEPERS.items()}
     )._directory

@@ -6,8 +6,3 @@ from tests.reasoning.lark import FILES
 @pytest.fixture(scope="session")
 def folder(indexed):
     return indexed(FILES, hops=0)
-
-
-@pytest.fixture(autouse=True)
-def _warm(warm_encoders):
-    pass

@@ -46,8 +46,8 @@ def _same_day(monkeypatch):
 
 
 @pytest.fixture
-def warm_encoders():
-    """Not here: they would know outputs that were not recorded."""
+def texts_encoded_once():
+    """Not here: other tests know outputs that were not recorded."""
 
 
 @pytest.fixture(scope="module")

@@ -17,8 +17,6 @@ from tests.scripted import ScriptedModel
 QUESTION = "What is the gate code?"
 FILES = {"site.md": "The gate code is 4471.", "pets.md": "Pets are welcome in the garden."}
 
-pytestmark = pytest.mark.usefixtures("warm_encoders")
-
 
 class Notices(Reporter):
     def __init__(self):

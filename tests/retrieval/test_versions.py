@@ -46,8 +46,6 @@ FILES = {
     "stock.csv": ("Item,Count\nOars,4\nRope,9", 2025),
 }
 
-pytestmark = pytest.mark.usefixtures("warm_encoders")
-
 
 @pytest.fixture(scope="module")
 def realm(tmp_path_factory):

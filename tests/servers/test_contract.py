@@ -137,7 +137,7 @@ def test_an_unknown_model_is_named(server, request):
 
 @pytest.mark.parametrize("mode", ["auto", "turns"])
 @pytest.mark.parametrize("server", SERVERS)
-def test_the_whole_loop_runs_on_a_server(server, mode, request, site, warm_encoders):
+def test_the_whole_loop_runs_on_a_server(server, mode, request, site):
     if (server, mode) == ("vllm", "turns"):
         pytest.skip("the stand-in has no chat endpoint")
     realm = Realm(site, server=request.getfixturevalue(server), server_mode=mode, model="reciter")

@@ -277,12 +277,12 @@ def ask(site, reply):
         return Realm(site, server=address).ask("What is the gate code?")
 
 
-def test_an_answer_in_bold_is_an_answer(site, warm_encoders):
+def test_an_answer_in_bold_is_an_answer(site):
     answer = ask(site, chat_events("**", "4471", "**", "\nThe gate code is 4471 [1]."))
     assert (answer.status, answer.answer) == ("answered", "4471")
 
 
 @pytest.mark.parametrize("reply", [chat_events(), thought_events("Hm.") + chat_events(" ")])
-def test_an_empty_reply_is_an_error_and_no_not_found(site, warm_encoders, reply):
+def test_an_empty_reply_is_an_error_and_no_not_found(site, reply):
     with pytest.raises(ModelError, match="empty reply"):
         ask(site, reply)

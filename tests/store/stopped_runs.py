@@ -2,7 +2,7 @@
 
     python -m tests.store.stopped_runs ACCIDENT ROOT POINT...
 
-The child for a point works on ROOT/index-POINT. Forking spares each one the time that imports take.
+The child for a point works on ROOT/index-POINT. It is forked after a rehearsal, and so imports nothing.
 """
 
 import itertools
@@ -15,7 +15,6 @@ from pathlib import Path
 import pytest
 
 from realm_cli.errors import RealmError
-from realm_cli.store.vectors import graph  # noqa: F401 (imported once, before the forks)
 from tests.store.stand_in import Project, StandIn
 
 SMALL_BATCH = 3
@@ -53,6 +52,7 @@ def main(accident, root, *points):
     StandIn().install(patch)
     for module in ("sync.ingest", "vectors.embedding"):
         patch.setattr(f"realm_cli.store.{module}._BATCH", SMALL_BATCH)
+    Project(Path(root), "rehearsal").sync()
     for point in points:
         if (child := os.fork()) == 0:
             print(run(accident, Project(Path(root), f"index-{point}"), int(point)), flush=True)

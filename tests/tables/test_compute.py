@@ -20,7 +20,7 @@ FILES = {
 TOTAL = "How many delays had the ferries in all?"
 RESULT = "[@result of]"
 
-pytestmark = pytest.mark.usefixtures("warm_encoders", "queries_in_process")
+pytestmark = pytest.mark.usefixtures("queries_in_process")
 
 
 @pytest.fixture(scope="module")

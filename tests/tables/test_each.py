@@ -29,8 +29,6 @@ FILES = {
     "silent.md": "Pets are welcome.",
 }
 
-pytestmark = pytest.mark.usefixtures("warm_encoders")
-
 
 @pytest.fixture(scope="module")
 def contracts(indexed):
