@@ -15,13 +15,11 @@ from realm_cli.api import Realm
 from realm_cli.config import cache_directory
 from realm_cli.documents import isolated
 from realm_cli.documents.read import read_passages
-from realm_cli.models.encoders.runtime import _Encoder
 from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.progress import Reporter
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 MODEL_CACHE = cache_directory()
-_ENCODED = {}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -50,35 +48,6 @@ def speeds_file(own_settings):
     file = own_settings / "speeds.json"
     yield file
     file.unlink(missing_ok=True)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def encoders_loaded_once():
-    load, loaded = _Encoder.__init__, {}
-
-    def share(encoder, name, directory):
-        key = name, directory.resolve(), (directory / "model.onnx").stat().st_mtime_ns
-        if key not in loaded:
-            load(encoder, name, directory)
-            loaded[key] = dict(vars(encoder))
-        vars(encoder).update(loaded[key], _directory=directory)
-
-    with patch.object(_Encoder, "__init__", share):
-        yield
-
-
-@pytest.fixture(autouse=True)
-def texts_encoded_once():
-    """The same few texts are encoded in test after test."""
-    run_one = _Encoder._run_one
-
-    def remembered(encoder, text):
-        if (key := (encoder._session, text)) not in _ENCODED:
-            _ENCODED[key] = run_one(encoder, text)
-        return _ENCODED[key]
-
-    with patch.object(_Encoder, "_run_one", remembered):
-        yield
 
 
 def reading_in_process():

@@ -8,8 +8,6 @@ import llama_cpp
 import numpy as np
 import pytest
 import tokenizers
-import torch
-import transformers
 from tokenizers import pre_tokenizers
 
 from realm_cli import config
@@ -46,6 +44,9 @@ LLAMA_3_ROPE = {
 
 def make_llama(folder, splitter="smollm", shard_size="1GB", kind="Llama", **settings):
     """A random two-layer model, saved as a publisher would."""
+    import torch  # not at the top, where every run would wait for it
+    import transformers
+
     tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE(ignore_merges=splitter == "llama-bpe"))
     tokenizer.pre_tokenizer = SPLITTERS[splitter]
     trainer = tokenizers.trainers.BpeTrainer(
@@ -84,6 +85,8 @@ def cached_files():
     ids=lambda options: options.get("kind", options["splitter"]),
 )
 def test_tokens_and_logits_match_the_original(hub, tmp_path, options):
+    import torch
+
     original, tokenizer = make_llama(tmp_path / "source", **options)
     hub.publish("acme/fox", tmp_path / "source")
     path = resolve_model("acme/fox:F16", Reporter()).path

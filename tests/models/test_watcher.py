@@ -4,8 +4,6 @@ import signal
 
 import numpy as np
 import pytest
-import torch
-from transformers import AutoModelForCausalLM
 
 from realm_cli.models.hub.catalogue import TINY
 from realm_cli.models.hub.resolve import resolve_model
@@ -18,6 +16,9 @@ from tests.models.reciter import REPLY, write_reciter
 
 @pytest.mark.slow
 def test_probabilities_attention_and_hidden_states_are_the_models_own():
+    import torch  # not at the top, where every run would wait for it
+    from transformers import AutoModelForCausalLM
+
     model = LlamaModel(resolve_model("tiny", Reporter()), 512)
     model.watch(model.gives)
     model.start(model.chat.prompt("You tell stories.", [], "Tell of a lighthouse."))

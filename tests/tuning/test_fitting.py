@@ -1,3 +1,5 @@
+"""Each test imports what it fits, since that brings torch, which collecting the tests should not."""
+
 import json
 import random
 
@@ -9,15 +11,14 @@ from realm_cli.retrieval.direct import find_direct
 from realm_cli.retrieval.hops.link_hop import follow_links
 from realm_cli.retrieval.hops.treehop import TreeHop, nearest_results
 from realm_cli.tuning.example import Example
-from realm_cli.tuning.link_hop import fit_link_hop
-from realm_cli.tuning.ranking_loss import Group, fit_scorer
-from realm_cli.tuning.treehop import train_treehop
 
 QUESTION = "Where does the leader of Project Dipper work?"
 SOURCES = ["quillmere/projects/dipper.md", "quillmere/people/rafiq-brandvold.md"]
 
 
 def test_a_scorer_learns_the_telling_feature_and_survives_json():
+    from realm_cli.tuning.ranking_loss import Group, fit_scorer
+
     rng = random.Random(0)
     groups = []
     for _ in range(60):
@@ -29,6 +30,8 @@ def test_a_scorer_learns_the_telling_feature_and_survives_json():
 
 
 def test_the_link_hop_learns_its_example(sample_index):
+    from realm_cli.tuning.link_hop import fit_link_hop
+
     searcher = Realm(sample_index)._searcher
     _, scorers = fit_link_hop([Example(searcher, QUESTION, ["Ashcombe Ferry"], SOURCES)])
     lookup = searcher.lookup(QUESTION)
@@ -38,6 +41,8 @@ def test_the_link_hop_learns_its_example(sample_index):
 
 
 def test_treehop_learns_to_point_at_the_second_passage(sample_index):
+    from realm_cli.tuning.treehop import train_treehop
+
     searcher = Realm(sample_index)._searcher
     treehop = TreeHop(train_treehop([Example(searcher, QUESTION, [], SOURCES)]))
     lookup = searcher.lookup(QUESTION)
