@@ -1,6 +1,7 @@
 """Questions to a loaded model: the share of their time inside llama.cpp, and the speed of writing.
 
-llama-bench writes a token at a time, so the ratio to it shows what prompt lookup gains. Run nothing else.
+Each is asked with prompt lookup and without, in turn with llama-bench, which writes a token at a time and
+has no prompt to attend to. Run nothing else.
 """
 
 import json
@@ -9,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import harmonic_mean
 from unittest.mock import patch
 
 import llama_cpp
@@ -16,6 +18,7 @@ from corpora import data_parser
 from report import row
 from sets import MODEL, question_set
 
+from realm_cli.api import Realm
 from realm_cli.config import Settings
 from realm_cli.models.cores import usable_cores
 from realm_cli.models.hub.resolve import resolve_model
@@ -28,7 +31,14 @@ _process = llama_cpp.llama_process
 
 
 class ClockedModel(LlamaModel):
-    spent: Counter[str]
+    def reset(self) -> None:
+        self.spent: Counter[str] = Counter()
+        self.texts: list[str] = []  # all that it wrote for each question
+
+    def answer(self, realm: Realm, question: str) -> None:
+        self.texts.append("")
+        with patch.object(llama_cpp, "llama_process", self._timed_process):
+            self.spent["all"] += realm.ask(question, keep_trace=False).seconds
 
     def generate(self, max_tokens: int, sampling: Sampling) -> Iterator[str]:
         """The wait for the first token is reading, so it does not count."""
@@ -38,9 +48,10 @@ class ClockedModel(LlamaModel):
             if last:
                 self.spent.update(written=1, writing=now - last)
             last = now
+            self.texts[-1] += piece
             yield piece
 
-    def process(self, *arguments: object) -> int:
+    def _timed_process(self, *arguments: object) -> int:
         started = time.perf_counter()
         status = _process(*arguments)
         self.spent["inside"] += time.perf_counter() - started
@@ -48,7 +59,7 @@ class ClockedModel(LlamaModel):
 
 
 def speed_of_llama_bench(program: str, gguf: Path) -> float:
-    command = [program, "-m", gguf, "-t", str(usable_cores()), "-p", "0", "-n", "64", "-r", "3", "-o", "json"]
+    command = [program, "-m", gguf, "-t", str(usable_cores()), "-p", "0", "-n", "32", "-r", "1", "-o", "json"]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)[0]["avg_ts"]
 
 
@@ -60,17 +71,32 @@ def main() -> None:
     parser.add_argument("--llama-bench", default="llama-bench", metavar="PROGRAM")
     options = parser.parse_args()
     asked, file = question_set(options.data, options.set), resolve_model(options.model, Reporter())
-    reference = speed_of_llama_bench(options.llama_bench, file.path)
-    model = ClockedModel(file, Settings().local_context)
-    realm, model.spent = asked.realm(model=model, speed=TWO_CORES), Counter()
-    realm.ask("What is this folder about?", keep_trace=False)
-    spent = model.spent = Counter()
-    with patch.object(llama_cpp, "llama_process", model.process):
-        for question in asked.of_the_folder[: options.limit]:
-            spent["all"] += realm.ask(question.text, keep_trace=False).seconds
-    speed, inside = spent["written"] / spent["writing"], spent["inside"] / spent["all"]
-    row("Seconds", "Inside llama.cpp", "Written a second", f"To llama-bench's {reference:.1f}")
-    row(f"{spent['all']:.0f}", f"{inside:.1%}", f"{speed:.1f}", f"{speed / reference:.2f}")
+    guessing, plain = models = [ClockedModel(file, Settings().local_context) for _ in range(2)]
+    plain.guesses = False
+    realms = {model: asked.realm(model=model, speed=TWO_CORES) for model in models}
+    for model, realm in realms.items():
+        model.reset()
+        model.answer(realm, "What is this folder about?")
+        model.reset()
+    references = []
+    for question in asked.of_the_folder[: options.limit]:
+        references.append(speed_of_llama_bench(options.llama_bench, file.path))
+        for model, realm in realms.items():
+            model.answer(realm, question.text)
+    reference = harmonic_mean(references)
+    row(
+        "Prompt lookup",
+        "Seconds",
+        "Inside llama.cpp",
+        "Written a second",
+        f"To llama-bench's {reference:.1f}",
+    )
+    for model in models:
+        spent, speed = model.spent, model.spent["written"] / model.spent["writing"]
+        inside = spent["inside"] / spent["all"]
+        row(model.guesses, f"{spent['all']:.0f}", f"{inside:.1%}", f"{speed:.1f}", f"{speed / reference:.2f}")
+    same = sum(one == other for one, other in zip(guessing.texts, plain.texts, strict=True))
+    print(f"Both wrote the same for {same} of {len(plain.texts)} questions.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Downloads that break, stall, arrive damaged or do not fit."""
 
+import logging
 import shutil
 import socket
 import subprocess
@@ -150,6 +151,16 @@ except RealmError as error:
 """
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert output.startswith("False Check the network")
+
+
+def test_a_request_that_was_given_up_retries_in_silence(hub, caplog, monkeypatch):
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1")
+    hub.shutdown(), hub.server_close()
+    caplog.set_level(logging.WARNING, "huggingface_hub")
+    with pytest.raises(RealmError):
+        resolve_model("acme/fox", Reporter())
+    logging.getLogger("huggingface_hub.utils._http").warning("Retrying in 1s")
+    assert not caplog.records
 
 
 def test_the_demos_notice_gives_the_catalogues_sizes(hub):
