@@ -23,7 +23,7 @@ from realm_cli.config import Settings
 from realm_cli.models.cores import usable_cores
 from realm_cli.models.hub.resolve import resolve_model
 from realm_cli.models.llama.model import LlamaModel
-from realm_cli.models.profile import Sampling
+from realm_cli.models.profile import ModelFile, Sampling
 from realm_cli.models.speeds import TWO_CORES
 from realm_cli.progress import Reporter
 
@@ -31,9 +31,13 @@ _process = llama_cpp.llama_process
 
 
 class ClockedModel(LlamaModel):
-    def reset(self) -> None:
+    def __init__(self, file: ModelFile) -> None:
         self.spent: Counter[str] = Counter()
-        self.texts: list[str] = []  # all that it wrote for each question
+        self.texts = [""]  # all that it wrote for each question
+        super().__init__(file, Settings().local_context)
+
+    def reset(self) -> None:
+        self.spent, self.texts = Counter(), []
 
     def answer(self, realm: Realm, question: str) -> None:
         self.texts.append("")
@@ -71,11 +75,10 @@ def main() -> None:
     parser.add_argument("--llama-bench", default="llama-bench", metavar="PROGRAM")
     options = parser.parse_args()
     asked, file = question_set(options.data, options.set), resolve_model(options.model, Reporter())
-    guessing, plain = models = [ClockedModel(file, Settings().local_context) for _ in range(2)]
+    guessing, plain = models = ClockedModel(file), ClockedModel(file)
     plain.guesses = False
     realms = {model: asked.realm(model=model, speed=TWO_CORES) for model in models}
     for model, realm in realms.items():
-        model.reset()
         model.answer(realm, "What is this folder about?")
         model.reset()
     references = []

@@ -45,10 +45,10 @@ class _Handler(BaseHTTPRequestHandler):
         owner, name, action, *rest = [*path.removeprefix("/api/models").strip("/").split("/"), "", ""][:-1]
         repository = f"{owner}/{name}"
         body = hub.files.get("/".join([repository, *rest[1:-1]]))
-        if action == "tree":
+        if path.startswith("/api/") and action in ("", "revision"):
             files = [file for file in hub.files if file.startswith(repository + "/")]
-            entries = [{"type": "file", "path": f.split("/", 2)[2], "size": 1, "oid": "0"} for f in files]
-            body = json.dumps(entries).encode() if files else None
+            siblings = [{"rfilename": file.split("/", 2)[2]} for file in files]
+            body = json.dumps({"id": repository, "siblings": siblings}).encode() if files else None
         status = hub.statuses.get(repository, 404 if body is None else 200)
         if hub.refuses_bodies and self.command == "GET":
             status = 403

@@ -1,6 +1,5 @@
 """Downloads that break, stall, arrive damaged or do not fit."""
 
-import logging
 import shutil
 import socket
 import subprocess
@@ -153,14 +152,10 @@ except RealmError as error:
     assert output.startswith("False Check the network")
 
 
-def test_a_request_that_was_given_up_retries_in_silence(hub, caplog, monkeypatch):
-    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1")
+def test_a_repository_that_cannot_be_listed_is_not_retried_in_the_background(hub):
     hub.shutdown(), hub.server_close()
-    caplog.set_level(logging.WARNING, "huggingface_hub")
-    with pytest.raises(RealmError):
+    with pytest.raises(RealmError, match="refused"):  # and not "no answer in 3 seconds"
         resolve_model("acme/fox", Reporter())
-    logging.getLogger("huggingface_hub.utils._http").warning("Retrying in 1s")
-    assert not caplog.records
 
 
 def test_the_demos_notice_gives_the_catalogues_sizes(hub):

@@ -71,8 +71,9 @@ def size_in_words(size: int) -> str:
 
 @contextmanager
 def plain_errors(subject: str, variable: str = ANSWER_WAIT) -> Iterator[None]:
-    # It would write across the progress bar, and later too: a request that was given up goes on retrying.
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    log = logging.getLogger("huggingface_hub")
+    level = log.level
+    log.setLevel(logging.ERROR)  # it would write across the progress bar
     try:
         yield
     except RealmError:
@@ -81,6 +82,8 @@ def plain_errors(subject: str, variable: str = ANSWER_WAIT) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
             raise
         raise _explained(error, subject, variable) from error
+    finally:
+        log.setLevel(level)
 
 
 def _explained(error: Exception, subject: str, variable: str) -> RealmError:

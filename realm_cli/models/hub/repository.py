@@ -29,10 +29,11 @@ class Repository:
     def list_files(self) -> list[str]:
         import huggingface_hub
 
-        request = partial(huggingface_hub.HfApi().list_repo_files, self.name, revision=self.revision)
+        # Not `list_repo_files`, which goes on retrying, aloud, long after it has been given up.
+        request = partial(huggingface_hub.HfApi().model_info, self.name, revision=self.revision)
         try:
             with plain_errors(self.name):
-                return in_time(request)
+                return [file.rfilename for file in in_time(request).siblings or ()]
         except HubOutOfReach:
             if files := self._shared_files():
                 return files
