@@ -1,7 +1,6 @@
 """Questions to a loaded model: the share of their time inside llama.cpp, and the speed of writing.
 
-Each is asked with prompt lookup and without, in turn with llama-bench, which writes a token at a time and
-has no prompt to attend to. Run nothing else.
+They take turns with llama-bench, which has no prompt to attend to. Run nothing else.
 """
 
 import json
@@ -18,7 +17,6 @@ from corpora import data_parser
 from report import row
 from sets import MODEL, question_set
 
-from realm_cli.api import Realm
 from realm_cli.config import Settings
 from realm_cli.models.cores import usable_cores
 from realm_cli.models.hub.resolve import resolve_model
@@ -33,16 +31,7 @@ _process = llama_cpp.llama_process
 class ClockedModel(LlamaModel):
     def __init__(self, file: ModelFile) -> None:
         self.spent: Counter[str] = Counter()
-        self.texts = [""]  # all that it wrote for each question
         super().__init__(file, Settings().local_context)
-
-    def reset(self) -> None:
-        self.spent, self.texts = Counter(), []
-
-    def answer(self, realm: Realm, question: str) -> None:
-        self.texts.append("")
-        with patch.object(llama_cpp, "llama_process", self._timed_process):
-            self.spent["all"] += realm.ask(question, keep_trace=False).seconds
 
     def generate(self, max_tokens: int, sampling: Sampling) -> Iterator[str]:
         """The wait for the first token is reading, so it does not count."""
@@ -52,10 +41,9 @@ class ClockedModel(LlamaModel):
             if last:
                 self.spent.update(written=1, writing=now - last)
             last = now
-            self.texts[-1] += piece
             yield piece
 
-    def _timed_process(self, *arguments: object) -> int:
+    def process(self, *arguments: object) -> int:
         started = time.perf_counter()
         status = _process(*arguments)
         self.spent["inside"] += time.perf_counter() - started
@@ -75,31 +63,18 @@ def main() -> None:
     parser.add_argument("--llama-bench", default="llama-bench", metavar="PROGRAM")
     options = parser.parse_args()
     asked, file = question_set(options.data, options.set), resolve_model(options.model, Reporter())
-    guessing, plain = models = ClockedModel(file), ClockedModel(file)
-    plain.guesses = False
-    realms = {model: asked.realm(model=model, speed=TWO_CORES) for model in models}
-    for model, realm in realms.items():
-        model.answer(realm, "What is this folder about?")
-        model.reset()
-    references = []
-    for question in asked.of_the_folder[: options.limit]:
-        references.append(speed_of_llama_bench(options.llama_bench, file.path))
-        for model, realm in realms.items():
-            model.answer(realm, question.text)
+    model, references = ClockedModel(file), []
+    realm = asked.realm(model=model, speed=TWO_CORES)
+    realm.ask("What is this folder about?", keep_trace=False)
+    spent = model.spent = Counter()
+    with patch.object(llama_cpp, "llama_process", model.process):
+        for question in asked.of_the_folder[: options.limit]:
+            references.append(speed_of_llama_bench(options.llama_bench, file.path))
+            spent["all"] += realm.ask(question.text, keep_trace=False).seconds
+    speed, inside = spent["written"] / spent["writing"], spent["inside"] / spent["all"]
     reference = harmonic_mean(references)
-    row(
-        "Prompt lookup",
-        "Seconds",
-        "Inside llama.cpp",
-        "Written a second",
-        f"To llama-bench's {reference:.1f}",
-    )
-    for model in models:
-        spent, speed = model.spent, model.spent["written"] / model.spent["writing"]
-        inside = spent["inside"] / spent["all"]
-        row(model.guesses, f"{spent['all']:.0f}", f"{inside:.1%}", f"{speed:.1f}", f"{speed / reference:.2f}")
-    same = sum(one == other for one, other in zip(guessing.texts, plain.texts, strict=True))
-    print(f"Both wrote the same for {same} of {len(plain.texts)} questions.")
+    row("Seconds", "Inside llama.cpp", "Written a second", f"To llama-bench's {reference:.1f}")
+    row(f"{spent['all']:.0f}", f"{inside:.1%}", f"{speed:.1f}", f"{speed / reference:.2f}")
 
 
 if __name__ == "__main__":

@@ -22,23 +22,8 @@ def story(file):
 
 
 def last_logits(model):
-    logits = llama_cpp.llama_get_logits_ith(model._context, model._cache._logits_at)
+    logits = llama_cpp.llama_get_logits_ith(model._context, -1)
     return np.ctypeslib.as_array(logits, (1000,)).copy()
-
-
-@pytest.mark.parametrize("sampling", [GREEDY, THINKING])
-def test_guessing_writes_the_same_tokens_in_fewer_evaluations(tiny_file, sampling, monkeypatch):
-    rule = "Unused leave is carried over until the end of March, and is never paid out in cash."
-    evaluations, process, outcomes = [], llama_cpp.llama_process, []
-    monkeypatch.setattr(llama_cpp, "llama_process", lambda *given: evaluations.append(1) or process(*given))
-    for guesses in (False, True):
-        model = LlamaModel(tiny_file, 512)
-        model.guesses = guesses
-        model.start([f"{rule} {rule} Unused leave"])
-        evaluations.clear()
-        outcomes.append(("".join(model.generate(24, sampling)), model.tokens_used, len(evaluations)))
-    plain, guessed = outcomes
-    assert guessed[:2] == plain[:2] and guessed[2] < plain[2] * 0.75
 
 
 @pytest.mark.parametrize("sampling", [GREEDY, THINKING])

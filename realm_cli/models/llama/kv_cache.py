@@ -8,7 +8,6 @@ from typing import Any
 import llama_cpp
 
 from realm_cli.errors import RealmError
-from realm_cli.models.llama.guessing import guess_next
 from realm_cli.models.llama.prefix_files import PrefixFiles
 
 _SNAPSHOTS_KEPT = 4  # besides the fixed prompt's; each takes about 50 MB for a 4B model
@@ -32,8 +31,7 @@ class KVCache:
         self._memory: Any = llama_cpp.llama_get_memory(context)
         self._prefixes = prefixes
         self._tokens: list[int] = []
-        self._guessed: list[int] = []  # read after the tokens, in case the model goes on to write them
-        self._logits_at: int | None = None  # the last token's place in the last batch
+        self._has_logits = False
         # A recurrent state cannot be cut short, only put back as it was.
         self._is_recurrent = llama_cpp.llama_model_is_hybrid(model) or llama_cpp.llama_model_is_recurrent(
             model
@@ -53,35 +51,28 @@ class KVCache:
             self._prefixes.save(self._context, prefix)
         self._take_snapshot()
 
-    def read(self, prompt: list[int], forks: Collection[int] = (), *, may_guess: bool = False) -> int:
-        """Returns where the logits of its last token are. `forks` are lengths that may be gone back to."""
-        if self._logits_at is not None and self._guessed and prompt == self._tokens + self._guessed[:1]:
-            self._tokens.append(self._guessed.pop(0))
-            self._logits_at += 1
-            self.tokens_read += 1
-        if self._logits_at is not None and prompt == self._tokens:
-            return self._logits_at
+    def read(self, prompt: list[int], forks: Collection[int] = ()) -> None:
+        """Leave the logits of the prompt's last token. `forks` are lengths that may be gone back to."""
+        if prompt == self._tokens and self._has_logits:
+            return
         self.forget_from(min(shared_length(self._tokens, prompt), len(prompt) - 1))
         batch_size = llama_cpp.llama_n_batch(self._context)
         forks = forks if self._is_recurrent else ()
-        if may_guess and not self._is_recurrent and len(self._tokens) == len(prompt) - 1:
-            self._guessed = guess_next(prompt)[: llama_cpp.llama_n_ctx(self._context) - len(prompt)]
         while (held := len(self._tokens)) < len(prompt):
             if held in forks:
                 self._take_snapshot()
             pending = prompt[held : min([held + batch_size, *(fork for fork in forks if fork > held)])]
             with self.around_batch(held, len(pending)):
-                _decode(self._context, pending, self._guessed, held)
+                _decode(self._context, pending, held)
             self._tokens += pending
             self.tokens_read += len(pending)
-        self._logits_at = len(pending) - 1
-        return self._logits_at
+        self._has_logits = True
 
     def move_to(self, context: Any) -> None:
         """Go on in another context, with all that has been read."""
         state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, 0))()
         llama_cpp.llama_state_seq_get_data(self._context, state, len(state), 0)
-        self._context, self._memory, self._logits_at = context, llama_cpp.llama_get_memory(context), None
+        self._context, self._memory, self._has_logits = context, llama_cpp.llama_get_memory(context), False
         if not llama_cpp.llama_state_seq_set_data(context, state, len(state), 0):
             self._clear()
 
@@ -91,7 +82,6 @@ class KVCache:
             self.forget_from(max(length - 1, 0))
 
     def forget_from(self, position: int) -> None:
-        self._guessed = []
         if llama_cpp.llama_memory_seq_pos_max(self._memory, 0) < position:
             return
         if self._is_recurrent:
@@ -101,7 +91,7 @@ class KVCache:
                 llama_cpp.llama_state_seq_set_data_ext(self._context, state, len(state), 0, _RECURRENT_PART)
         if llama_cpp.llama_memory_seq_rm(self._memory, 0, position, -1):
             del self._tokens[position:]
-            self._logits_at = None
+            self._has_logits = False
         else:
             self._clear()
 
@@ -116,18 +106,17 @@ class KVCache:
 
     def _clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, False)
-        self._tokens, self._guessed, self._snapshots, self._logits_at = [], [], {}, None
+        self._tokens, self._snapshots, self._has_logits = [], {}, False
 
 
-def _decode(context: Any, tokens: list[int], guessed: list[int], start: int) -> None:
-    """Read both from the position `start` on, leaving the logits of the last token and of each guess."""
+def _decode(context: Any, tokens: list[int], start: int) -> None:
+    """Read the tokens from the position `start` on, leaving the last one's logits."""
     batch: Any = llama_cpp.llama_batch_ext_init(context)
     try:
-        for position, token in enumerate(tokens + guessed, start):
+        for position, token in enumerate(tokens, start):
             entry = llama_cpp.llama_batch_ext_add_token(batch, 0, token)
             llama_cpp.llama_batch_ext_set_pos(batch, entry, ctypes.pointer(llama_cpp.llama_pos(position)))
-        for entry in range(len(tokens) - 1, len(tokens) + len(guessed)):
-            llama_cpp.llama_batch_ext_set_output_logits(batch, entry, True)
+        llama_cpp.llama_batch_ext_set_output_logits(batch, len(tokens) - 1, True)
         if llama_cpp.llama_process(context, llama_cpp.LLAMA_PROCESS_TYPE_DECODE, batch):
             raise RealmError("llama.cpp could not run the model.", "Free some memory, or lower `context`.")
     finally:

@@ -27,7 +27,6 @@ class LlamaModel:
 
     gives = frozenset(get_args(Insight))
     samples = 32  # they are all drawn from one evaluation
-    guesses = True  # it checks several tokens at once where the prompt suggests them
 
     def __init__(self, file: ModelFile, context_size: int, gpu_layers: int | None = None) -> None:
         self.name = file.name
@@ -131,11 +130,11 @@ class LlamaModel:
         llama_cpp.llama_free(self._contexts.pop())
         self._contexts.append(larger)
 
-    def _read_prompt(self) -> int:
+    def _read_prompt(self) -> None:
         if len(self._prompt) > llama_cpp.llama_n_ctx(self._context):
             self._grow_context()
         self._cache.read_fixed(self._fixed)
-        return self._cache.read(self._prompt, self._forks, may_guess=self.guesses and not self._watcher)
+        self._cache.read(self._prompt, self._forks)
 
     def _set_prompt(self, tokens: list[int]) -> None:
         if len(tokens) > self.context_size:
@@ -146,10 +145,10 @@ class LlamaModel:
         self._prompt = tokens
 
     def _next_token(self, sampling: Sampling) -> int:
-        logits_at = self._read_prompt()
+        self._read_prompt()
         sampler = _new_sampler(sampling, len(self._prompt))
         try:
-            token = llama_cpp.llama_sampler_sample(sampler, self._context, logits_at)
+            token = llama_cpp.llama_sampler_sample(sampler, self._context, -1)
         finally:
             llama_cpp.llama_sampler_free(sampler)
         if self._watcher:
