@@ -76,7 +76,7 @@ class FullText:
 
     def __init__(self, connection: sqlite3.Connection, passage_count: int) -> None:
         self._connection = connection
-        self.passage_count = passage_count
+        self._passage_count = passage_count
         self._within: set[int] | None = None
         self._without: Set[int] = frozenset()
         self._found = lru_cache(_REMEMBERED)(partial(rows_matching, connection, "passage_text"))
@@ -134,7 +134,7 @@ class FullText:
 
     def rarity(self, expression: str) -> float:
         """Inverse frequency in the whole index, from near 0 (everywhere) to 1 (in one passage or none)."""
-        total = self.passage_count + 2
+        total = self._passage_count + 2
         return math.log(total / max(len(self.everywhere(expression)), 1)) / math.log(total)
 
     def _allows(self, passage_id: int) -> bool:

@@ -16,9 +16,8 @@ class Choice:
     rivals: frozenset[int] = frozenset()  # files of the same kind: another contract, another month's minutes
     spans: tuple[Span, ...] = ()  # the words of the question that did the pointing
     when: str = ""  # the dates that were chosen, in words
-    named_apart: frozenset[frozenset[int]] = (
-        frozenset()
-    )  # the files that each name in the question stands for
+    # The files that each name in the question stands for.
+    named_apart: frozenset[frozenset[int]] = frozenset()
 
     def shuts_out(self, stored: StoredPassage) -> bool:
         """Whether a passage may not come in from outside: it is a rival's, or is of a chosen file."""
